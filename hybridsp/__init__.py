@@ -1,0 +1,1 @@
+"""Turn a question into a logical form and run it on your own knowledge base."""

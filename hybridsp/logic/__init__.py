@@ -1,0 +1,1 @@
+"""The typed lambda core, and the DCS trees that lower to it."""

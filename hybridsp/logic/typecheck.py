@@ -1,0 +1,60 @@
+"""Type checking of a question's form: first its simple type, then the kinds of its individuals."""
+
+from hybridsp.errors import IllTypedError
+from hybridsp.logic.operators import OPERATORS, Parameter
+from hybridsp.logic.sorts import Vocabulary, infer_kinds
+from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term
+from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH, Function, Type, describe
+
+
+def check(form: Term, vocabulary: Vocabulary | None = None) -> Type:
+    """The type of a beta-normal form that can be answered; otherwise raise `IllTypedError`."""
+    if form.free or form.loose:
+        raise IllTypedError("the form has a variable that no λ, ∃ or ∀ binds")
+    type_ = type_of(form)
+    if type_ not in (TRUTH, INDIVIDUAL, SET):
+        raise IllTypedError(
+            f"the form is {describe(type_)}; only a set, a single value or a "
+            "true-or-false formula has an answer"
+        )
+    infer_kinds(form, vocabulary)
+    return type_
+
+
+def type_of(term: Term) -> Type:
+    """The simple type of a beta-normal term whose variables stand for individuals."""
+    match term:
+        case Lam(body):
+            return Function(INDIVIDUAL, type_of(body))
+        case Atom(predicate, arguments):
+            _check_arguments(predicate, arguments, (Parameter.VALUE,) * len(arguments))
+            return TRUTH
+        case Op(name, arguments):
+            operator = OPERATORS[name]
+            repeats = len(arguments) if operator.variadic else 1
+            _check_arguments(name, arguments, operator.parameters * repeats)
+            return operator.result
+        case App(function, argument):
+            function_type = type_of(function)
+            if not isinstance(function_type, Function):
+                raise IllTypedError(f"{describe(function_type)} cannot be applied to an argument")
+            _check_arguments("a membership test", (argument,), (Parameter.VALUE,))
+            return function_type.result
+    return INDIVIDUAL
+
+
+def _check_arguments(
+    name: str, arguments: tuple[Term, ...], parameters: tuple[Parameter, ...]
+) -> None:
+    if len(arguments) != len(parameters):
+        raise IllTypedError(f"{name} takes {len(parameters)} arguments, not {len(arguments)}")
+    for position, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), 1):
+        expectation = f"argument {position} of {name} must be {parameter.value}"
+        if not parameter.accepts(found := type_of(argument)):
+            raise IllTypedError(f"{expectation}, but it is {describe(found)}")
+        if parameter is Parameter.RANK and not _is_rank(argument):
+            raise IllTypedError(expectation)
+
+
+def _is_rank(term: Term) -> bool:
+    return isinstance(term, Const) and type(term.value) is int and term.value >= 1
