@@ -1,0 +1,61 @@
+"""Which formulas can be solved with the variables bound so far, and in what order.
+
+Sets of variables are bit masks over de Bruijn indices, as in `Term.loose`.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from hybridsp.logic.terms import App, Atom, Lam, Op, Term, Var
+
+
+def indices(variables: int) -> Iterator[int]:
+    """The indices in a mask, outermost first."""
+    return (index for index in reversed(range(variables.bit_length())) if variables >> index & 1)
+
+
+def is_ready(formula: Term, bound: int) -> bool:
+    """Whether the facts themselves supply a value for each variable that is not yet bound."""
+    return _is_ready(formula, bound & formula.loose)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_ready(formula: Term, bound: int) -> bool:
+    unbound = formula.loose & ~bound
+    if not unbound:
+        return True
+    match formula:
+        case Atom(_, arguments):
+            return all(isinstance(a, Var) or not a.loose & unbound for a in arguments)
+        case App(members, member):
+            return isinstance(member, Var) and not members.loose & unbound
+        case Op("=", (left, right)):
+            return (isinstance(left, Var) and not right.loose & unbound) or (
+                isinstance(right, Var) and not left.loose & unbound
+            )
+        case Op("exists", (Lam(body),)):
+            return is_ready(body, bound << 1)
+        case Op("or", branches):
+            return all(not unbound & ~b.loose and is_ready(b, bound) for b in branches)
+        case Op("and", parts):
+            pending = list(parts)
+            while ready := [part for part in pending if is_ready(part, bound)]:
+                pending = [part for part in pending if part not in ready]
+                for part in ready:
+                    bound |= part.loose
+            return not pending
+    return False
+
+
+def is_set(formula: Term) -> bool:
+    """Whether a formula defines a finite set on its own, which can be computed once and kept."""
+    return formula.loose.bit_count() == 1 and _is_ready(formula, 0)
+
+
+def priority(formula: Term, bound: int) -> int:
+    """Lower goes first: tests, then steps along a join, and last what may be a cross product."""
+    if not formula.loose & ~bound:
+        return 0 if is_set(formula) or not formula.loose else 1
+    if formula.loose & bound:
+        return 2
+    return 3 if is_set(formula) else 4

@@ -1,0 +1,53 @@
+"""A knowledge base: indexed facts, the names of its entities, and its schema."""
+
+from collections.abc import Sequence
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+
+from hybridsp.kb.dictionary import Dictionary
+from hybridsp.kb.facts import Facts
+from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.relation import Relation
+from hybridsp.kb.schema import Schema
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.values import Entity
+from hybridsp.resources import BUNDLED_FACTS
+
+
+class KnowledgeBase:
+    def __init__(self, facts: Facts, sources: Sequence[Path] = ()) -> None:
+        self.sources = tuple(sources)
+        self.dictionary = Dictionary()
+        self.relations: dict[Predicate, Relation] = {}
+        for predicate, rows in sorted(facts.rows.items()):
+            codes = self.dictionary.encode_all(chain.from_iterable(rows))
+            self.relations[predicate] = Relation.distinct(list(codes.reshape(len(rows), -1).T))
+        classes = [predicate for predicate in self.relations if predicate.arity == 1]
+        self._add_flags()
+        labelled = self.dictionary.encode_all(facts.labels)
+        self.entities = [value for value in self.dictionary.values if isinstance(value, Entity)]
+        self.entity_codes = self.dictionary.encode_all(self.entities)
+        self.labels = facts.labels
+        self.aliases = dict(facts.aliases)
+        self.predicate_words = dict(facts.predicate_words)
+        self.schema = Schema(self.dictionary, self.relations, classes, labelled)
+
+    @classmethod
+    def load(cls, *paths: str | PathLike[str]) -> "KnowledgeBase":
+        """Read files, or folders of them, as one knowledge base. With none, the bundled one."""
+        sources = [Path(path) for path in paths] or [BUNDLED_FACTS]
+        return cls(load_facts(sources), [source.resolve() for source in sources])
+
+    def label(self, entity: Entity) -> str:
+        """The name that answers show."""
+        return self.labels.get(entity) or entity.local_name
+
+    def _add_flags(self) -> None:
+        """Let a yes-or-no property also serve as the class of the things that have it."""
+        true, false = self.dictionary.encode(True), self.dictionary.encode(False)
+        for (name, arity), relation in list(self.relations.items()):
+            holds = relation.columns[-1] == true
+            if arity == 2 and holds.any() and (holds | (relation.columns[1] == false)).all():
+                flagged = Relation([relation.columns[0][holds]])
+                self.relations.setdefault(Predicate(name, 1), flagged)
