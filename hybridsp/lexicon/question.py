@@ -1,0 +1,41 @@
+"""A question as the proposers see it: its tokens, and the constants that they may name."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from hybridsp.lexicon.tokens import Token
+from hybridsp.logic.values import Sort, Value
+
+
+class Match(StrEnum):
+    """How a mention's words match what it names."""
+
+    EXACT = "exact"
+    CASELESS = "caseless"  # the question uses capitals, but not as the name does
+    NESTED = "nested"  # inside a longer name
+    COMMON = "common"  # only function words, as in "It"
+    KEY = "key"  # a text that only this entity has, such as an abbreviation
+    PARTIAL = "partial"  # part of a name, or another form of its word
+    LITERAL = "literal"  # a number, date or time
+    YEAR = "year"  # a year, as its first and last days
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    """`[start, end)` in tokens. Mentions may overlap, and a parse need not use them all."""
+    values: tuple[Value, ...]
+    """All of this sort that bear the name."""
+    sort: Sort
+    match: Match
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    tokens: tuple[Token, ...]
+    mentions: tuple[Mention, ...]
+
+    def phrase(self, start: int, end: int) -> str:
+        return " ".join(token.word for token in self.tokens[start:end])

@@ -1,0 +1,68 @@
+"""Splitting text into words. Names go through the same steps, so case and punctuation drop out."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from nltk.stem.snowball import EnglishStemmer
+
+from hybridsp.lexicon.general import PLAIN_ADJECTIVES
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts written without spaces: a character is a word
+# Python's \w leaves out combining marks, which many scripts need inside a word.
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e"
+_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])"
+_TOKEN = re.compile(
+    rf"""
+      \d{{4}}-\d\d-\d\d                    # date
+    | \d\d?:\d\d(?::\d\d)?                 # time
+    | (?:(?<!\S)[-−])? \d+ (?:,\d{{3}}(?!\d))* (?:\.\d+)? (?:(?:st|nd|rd|th)\b)?
+    | (?:{_LETTER}\.)+{_LETTER}\b          # U.S.A.
+    | {_LETTER}+?(?=n['’]t\b) | n['’]t\b
+    | {_LETTER}+ [+\#]*                    # C++ is not C
+    | [{_UNSPACED}] | &
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_RESPELLED = {"n't": "not", "n’t": "not", "&": "and"}
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_stemmer = EnglishStemmer()
+
+
+class Token(NamedTuple):
+    text: str
+    word: str
+    """In lower case, without accents."""
+    start: int
+    end: int
+
+    @property
+    def stem(self) -> str:
+        return stem(self.word)
+
+
+def tokenize(text: str) -> tuple[Token, ...]:
+    return tuple(Token(m[0], _normalise(m[0]), m.start(), m.end()) for m in _TOKEN.finditer(text))
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(map(_normalise, _TOKEN.findall(text)))
+
+
+def identifier_words(name: str) -> tuple[str, ...]:
+    """The words of `date_of_birth` or `UnitPrice`."""
+    return words(_CAMEL_HUMP.sub(" ", name))
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    return str(_stemmer.stem(PLAIN_ADJECTIVES.get(word, word)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _normalise(text: str) -> str:
+    word = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("−", "-")
+    word = word.replace("." if word[:1].isalpha() else ",", "")
+    return _RESPELLED.get(word, word)

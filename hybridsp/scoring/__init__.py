@@ -1,0 +1,5 @@
+"""The log-linear model that the grammar parsers and the hybrid's ranker share."""
+
+from hybridsp.scoring.weights import Feature, Weights, log_softmax
+
+__all__ = ["Feature", "Weights", "log_softmax"]

@@ -1,0 +1,128 @@
+"""Fitting a log-linear model by L-BFGS, to maximise the total probability of right candidates."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from hybridsp.scoring.weights import Feature, Weights
+
+Floats = NDArray[np.float64]
+
+_MAX_ITERATIONS = 100
+_DECIMALS = 3  # finer weights change no decision, and only make a model's file larger
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The candidates for one question, as a sparse matrix that is cheap to send and to keep."""
+
+    features: list[Feature]
+    columns: NDArray[np.int32]
+    """Into `features`, for one candidate after another."""
+    values: NDArray[np.float32]
+    lengths: NDArray[np.int32]
+    rewards: Floats
+    """For each candidate, from 0 if it is wrong to 1 if it is right."""
+    weight: float = 1.0
+
+    @classmethod
+    def among(
+        cls, candidates: Sequence[Mapping[Feature, float]], rewards: Sequence[float], weight: float
+    ) -> "Choice":
+        used = list(chain.from_iterable(candidates))
+        numbers = {feature: number for number, feature in enumerate(dict.fromkeys(used))}
+        return cls(
+            list(numbers),
+            np.fromiter(map(numbers.__getitem__, used), np.int32),
+            np.fromiter(chain.from_iterable(c.values() for c in candidates), np.float32),
+            np.fromiter(map(len, candidates), np.int32),
+            np.array(rewards, np.float64),
+            weight,
+        )
+
+
+def fit(choices: Iterable[Choice], prior: Weights, l2: float, start: Weights) -> Weights:
+    """Minimise −Σ log Σ reward · p(candidate) + l2/2 · |weights − prior|², beginning at `start`.
+
+    A question with no right candidate teaches nothing and is left out.
+    """
+    usable = [choice for choice in choices if choice.rewards.any()]
+    if not usable:
+        return Weights(prior)
+    with _one_thread():
+        objective = _MarginalLikelihood(usable)
+        centre, weights = (
+            torch.tensor([given.get(f, 0.0) for f in objective.features], dtype=torch.float64)
+            for given in (prior, start)
+        )
+        optimiser = torch.optim.LBFGS(
+            [weights], max_iter=_MAX_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
+        )
+
+        def step() -> float:
+            loss, gradient = objective(weights)
+            offset = weights - centre
+            weights.grad = gradient + l2 * offset
+            return loss + l2 / 2 * float(offset @ offset)
+
+        optimiser.step(step)  # type: ignore[no-untyped-call]
+    fitted = zip(objective.features, weights.numpy().round(_DECIMALS).tolist(), strict=True)
+    return Weights((feature, w) for feature, w in (prior | dict(fitted)).items() if w)
+
+
+class _MarginalLikelihood:
+    def __init__(self, choices: Sequence[Choice]) -> None:
+        used = dict.fromkeys(chain.from_iterable(choice.features for choice in choices))
+        self.features = list(used)
+        numbers = {feature: number for number, feature in enumerate(used)}
+        columns = [
+            np.fromiter(map(numbers.__getitem__, choice.features), np.int32)[choice.columns]
+            for choice in choices
+        ]
+        lengths = np.concatenate([[0], *(choice.lengths for choice in choices)])
+        with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support beta
+            self._matrix = torch.sparse_csr_tensor(
+                torch.from_numpy(lengths.cumsum().astype(np.int32)),
+                torch.from_numpy(np.concatenate(columns)),
+                torch.from_numpy(np.concatenate([choice.values for choice in choices])),
+                (len(lengths) - 1, len(numbers)),
+            )
+            self._transposed = self._matrix.t().to_sparse_csr()
+        self._sizes = np.array([len(choice.rewards) for choice in choices])
+        self._starts = self._sizes.cumsum() - self._sizes
+        self._weights = np.array([choice.weight for choice in choices])
+        with np.errstate(divide="ignore"):
+            self._log_rewards = np.log(np.concatenate([choice.rewards for choice in choices]))
+
+    def __call__(self, weights: torch.Tensor) -> tuple[float, torch.Tensor]:
+        """The loss and its gradient: expected features, less those expected of right candidates."""
+        scores = (self._matrix @ weights.float()).numpy().astype(np.float64)
+        log_all, among_all = self._softmax(scores)
+        log_right, among_right = self._softmax(scores + self._log_rewards)
+        slopes = (among_all - among_right) * self._weights.repeat(self._sizes)
+        gradient = self._transposed @ torch.from_numpy(slopes).float()
+        return float(((log_all - log_right) * self._weights).sum()), gradient.double()
+
+    def _softmax(self, scores: Floats) -> tuple[Floats, Floats]:
+        """Each question's log-sum-exp, and each candidate's share of it."""
+        peaks = np.maximum.reduceat(scores, self._starts)
+        shares = np.exp(scores - peaks.repeat(self._sizes))
+        totals = np.add.reduceat(shares, self._starts)
+        return peaks + np.log(totals), shares / totals.repeat(self._sizes)
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The order of a parallel sum depends on the number of cores, and the model must not."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,1 @@
+"""Learning a model from forms or from answers."""
