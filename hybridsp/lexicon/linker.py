@@ -75,21 +75,30 @@ class Linker:
         for start in range(len(tokens)):
             for end in range(start + 1, min(start + _MAX_NAME_WORDS, len(tokens)) + 1):
                 phrase = tuple(token.word for token in tokens[start:end])
-                if phrase not in self._names:
-                    continue
-                typed = [token.text for token in tokens[start:end]]
-                # "in" is not Indiana, though "IN" is.
-                common = _is_common(phrase) and (not start or all(map(str.islower, typed)))
-                names = [n for n in self._names[phrase] if not (common and isinstance(n[0], str))]
-                for sort, group in self._by_sort(names):
-                    exact = [name for name in group if [t.text for t in tokenize(name[1])] == typed]
-                    match = Match.EXACT if exact or not uses_capitals else Match.CASELESS
-                    values = _values(exact if exact and uses_capitals else group)
-                    yield Mention(start, end, values, sort, Match.COMMON if common else match)
-                named = _values(names)
-                keys = [key for key in self._keys.get(phrase, ()) if key[0] not in named]
-                for sort, group in self._by_sort(() if common else keys):
-                    yield Mention(start, end, _values(group), sort, Match.KEY)
+                if phrase in self._names:
+                    typed = " ".join(token.text for token in tokens[start:end])
+                    common = _is_common(phrase) and (not start or typed.islower())
+                    for sort, values, match in self._readings(phrase, typed, uses_capitals, common):
+                        yield Mention(start, end, values, sort, match)
+
+    def _readings(
+        self, phrase: Phrase, typed: str, uses_capitals: bool, common: bool
+    ) -> Iterator[tuple[Sort, tuple[Value, ...], Match]]:
+        names = self._names[phrase]
+        if common:  # "in" is not the abbreviation of Indiana, though "IN" is
+            for sort, group in self._by_sort(name for name in names if isinstance(name[0], Entity)):
+                yield sort, _values(group), Match.COMMON
+            return
+        # Case is evidence only where the question bothers with it.
+        fitting = {name for name in names if name[1].islower() == typed.islower()}
+        if not uses_capitals or not (fitting or typed.islower()):
+            fitting = set(names)
+        for sort, group in self._by_sort(names):
+            exact = [name for name in group if name in fitting]
+            yield sort, _values(exact or group), Match.EXACT if exact else Match.CASELESS
+        keys = (key for key in self._keys.get(phrase, ()) if key[0] not in _values(names))
+        for sort, group in self._by_sort(keys):
+            yield sort, _values(group), Match.KEY
 
     def _partial_names(self, tokens: Sequence[Token], found: list[Mention]) -> list[Mention]:
         covered = {place for mention in found for place in range(mention.start, mention.end)}

@@ -1,6 +1,5 @@
 """Lexical triggers: the predicates and operators that each phrase of a question may stand for."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
@@ -130,5 +129,4 @@ def _content_stems(phrase: Phrase) -> list[str]:
 
 def _are_alike(word: str, name: str) -> bool:
     """Whether they share a long beginning, or the name is the word cut short, as in `len`."""
-    shared = len(os.path.commonprefix([word, name]))
-    return shared >= _TELLING_PREFIX or shared == len(name) >= 3
+    return len(name) >= 3 and word.startswith(name[:_TELLING_PREFIX])
