@@ -1,0 +1,7 @@
+"""Examples, the files that hold them, and the test of whether an answer is right."""
+
+from hybridsp.data.answers import GoldAnswer
+from hybridsp.data.example import AnswerItem, Example
+from hybridsp.data.reading import read_examples, read_items
+
+__all__ = ["AnswerItem", "Example", "GoldAnswer", "read_examples", "read_items"]

@@ -1,0 +1,134 @@
+"""Whether an executed answer is the gold answer, however a person typed that."""
+
+import math
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from hybridsp.data.example import AnswerItem
+from hybridsp.data.number_words import read_number_words
+from hybridsp.kb.loaders.literals import read_boolean, read_date, read_number, read_time
+
+# Sums and averages differ in their last digits with the order of the terms.
+_FLOAT_NOISE = 1e-12
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LOOK_ALIKES = str.maketrans("øłđı‘’“”–—", "oldi''\"\"--")
+_TRUTH_WORDS = {True: ("true", "yes"), False: ("false", "no")}
+
+Meaning = bool | int | float | date | time | str
+
+
+class _Number(NamedTuple):
+    value: float
+    tolerance: float
+    position: int
+
+
+@dataclass(frozen=True, eq=False)
+class GoldAnswer:
+    """The items are read once, into every spelling that matches, so that a test is a look-up."""
+
+    items: Sequence[AnswerItem]
+    _size: int = field(init=False, repr=False)
+    _positions: dict[str | bool, int] = field(init=False, repr=False)
+    """Which distinct item each folded text or truth value stands for."""
+    _numbers: list[_Number] = field(init=False, repr=False)
+    """In order of value."""
+
+    def __post_init__(self) -> None:
+        distinct: dict[tuple[bool, Meaning], int] = {}
+        positions: dict[str | bool, int] = {}
+        numbers = []
+        for item in self.items:
+            text = _fold(str(item))
+            meaning = _meaning(text) if isinstance(item, str) else item
+            position = distinct.setdefault((isinstance(meaning, bool), meaning), len(distinct))
+            positions |= dict.fromkeys((text, *_spellings(meaning)), position)
+            if isinstance(meaning, int | float) and not isinstance(meaning, bool):
+                numbers.append(_Number(meaning, _tolerance(meaning, text), position))
+        object.__setattr__(self, "_size", len(distinct))
+        object.__setattr__(self, "_positions", positions)
+        object.__setattr__(self, "_numbers", sorted(numbers))
+
+    def __len__(self) -> int:
+        """The number of distinct items."""
+        return self._size
+
+    def matches(self, items: Iterable[AnswerItem]) -> bool:
+        """Whether the two are equal as sets. Reads no further than the first wrong item."""
+        found = set()
+        for item in items:
+            if isinstance(item, str):
+                position = self._positions.get(_fold(item))
+            elif isinstance(item, bool):
+                position = self._positions.get(item)
+            else:
+                position = self._find_number(item)
+            if position is None:
+                return False
+            found.add(position)
+        return len(found) == self._size
+
+    def _find_number(self, value: float) -> int | None:
+        """The position of the nearest gold number to which the value rounds."""
+        above = bisect_left(self._numbers, (value,))
+        near = [
+            (distance, gold.position)
+            for gold in self._numbers[max(above - 1, 0) : above + 1]
+            if (distance := abs(gold.value - value)) <= gold.tolerance
+            or (isinstance(value, float) and math.isclose(gold.value, value, rel_tol=_FLOAT_NOISE))
+        ]
+        return min(near)[1] if near else None
+
+
+@lru_cache(maxsize=1 << 17)
+def _fold(text: str) -> str:
+    """The text without its case, accents and padding."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return " ".join(plain.translate(_LOOK_ALIKES).split())
+
+
+def _meaning(text: str) -> Meaning:
+    readings = (
+        read_boolean(text),
+        read_number(text),
+        read_number(text, decimal_comma=True),
+        read_number_words(text),
+        read_time(text.upper()),
+        _unambiguous_date(text.upper()),
+    )
+    return next((reading for reading in readings if reading is not None), text)
+
+
+def _unambiguous_date(text: str) -> date | None:
+    days = {read_date(text, day_first=day_first) for day_first in (True, False)} - {None}
+    return days.pop() if len(days) == 1 else None
+
+
+def _spellings(meaning: Meaning) -> list[str | bool]:
+    """The folded items, other than numbers, by which a knowledge base may give this meaning."""
+    match meaning:
+        case bool():
+            return [meaning, *_TRUTH_WORDS[meaning]]
+        case int() | float():
+            return [str(meaning).removesuffix(".0")]
+        case datetime() | time():
+            return [_fold(meaning.isoformat())]
+        case date():
+            return [meaning.isoformat(), *_spellings(datetime.combine(meaning, time()))]
+    return []
+
+
+def _tolerance(number: float, text: str) -> float:
+    """Half a unit in the last decimal place that was typed. A whole number must be exact."""
+    if isinstance(number, int):
+        return 0
+    typed = re.search(r"[.,](\d+)$", text)
+    places = len(typed[1]) if typed else max(1, -int(Decimal(repr(number)).as_tuple().exponent))
+    return 0.5 * 10.0**-places + math.ulp(number)
