@@ -1,0 +1,90 @@
+"""Readers and writers of the notations. `docs/notations.md` is their reference.
+
+Each is imported when it is first used, so that writing a form never loads the parser.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from types import ModuleType
+
+from hybridsp.errors import FormError, InexpressibleError
+from hybridsp.kb import KnowledgeBase
+from hybridsp.logic.terms import Term
+from hybridsp.logic.trees import Tree
+from hybridsp.notation.names import names_of
+from hybridsp.notation.syntax import TOO_DEEP, either
+
+__all__ = [
+    "NOTATIONS",
+    "read",
+    "read_expression",
+    "read_relation",
+    "read_tree",
+    "write",
+    "write_expression",
+    "write_tree",
+]
+
+NOTATIONS = ("lambda", "dcs", "prolog", "funql")
+
+
+def read(text: str, notation: str = "lambda", kb: KnowledgeBase | None = None) -> Term:
+    """The canonical, well-typed form that a text means. With no `kb`, names are as written."""
+    with _using(notation, "reader") as reader:
+        form: Term = reader.read(text, names_of(kb))
+    return form
+
+
+def write(form: Term, notation: str = "lambda", kb: KnowledgeBase | None = None) -> str:
+    """A text that means the same as a canonical form, or else `InexpressibleError`."""
+    with _using(notation, "writer") as writer:
+        text: str = writer.write(form, names_of(kb))
+    return text
+
+
+def read_relation(text: str, kb: KnowledgeBase | None = None) -> Term:
+    """A canonical, kind-checked relation of any arity, in the lambda notation."""
+    with _using("lambda", "reader") as reader:
+        relation: Term = reader.read_relation(text, names_of(kb))
+    return relation
+
+
+def read_expression(text: str, kb: KnowledgeBase | None = None) -> Term:
+    """Any closed lambda term, higher-order too: beta-normal, but not checked or canonical."""
+    with _using("lambda", "reader") as reader:
+        term: Term = reader.read_expression(text, names_of(kb))
+    return term
+
+
+def write_expression(term: Term, kb: KnowledgeBase | None = None) -> str:
+    """The inverse of `read_expression`."""
+    with _using("lambda", "writer") as writer:
+        text: str = writer.write_expression(term, names_of(kb))
+    return text
+
+
+def read_tree(text: str, kb: KnowledgeBase | None = None) -> Tree:
+    """A DCS tree, not lowered, so that it may still have marks to execute."""
+    with _using("dcs", "reader") as reader:
+        tree: Tree = reader.read_tree(text, names_of(kb))
+    return tree
+
+
+def write_tree(tree: Tree, kb: KnowledgeBase | None = None) -> str:
+    """The inverse of `read_tree`."""
+    with _using("dcs", "writer") as writer:
+        text: str = writer.write_tree(tree, names_of(kb))
+    return text
+
+
+@contextmanager
+def _using(notation: str, role: str) -> Iterator[ModuleType]:
+    if notation not in NOTATIONS:
+        raise FormError(f"unknown notation {notation!r}; choose {either(list(NOTATIONS))}")
+    try:
+        yield import_module(f"{__name__}.{notation}_{role}")
+    except InexpressibleError as error:
+        raise InexpressibleError(f"{notation} cannot express this form: {error}") from None
+    except RecursionError:  # a short text can still reduce to a very deep term
+        raise FormError(TOO_DEEP) from None

@@ -1,0 +1,258 @@
+"""What names mean in a knowledge base, and which name to write for a value.
+
+Readers and writers ask the same index, so a name is written only where it reads back.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary, proxy
+
+import numpy as np
+
+from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.schema import Schema
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.values import Entity, Kind, Value, kind_of, local_name
+from hybridsp.notation.tokens import BOOLEANS, is_name, quote, quote_id
+
+EXACT = ""
+"""The qualifier of an exact id."""
+
+_SEPARATORS = re.compile(r"[\s_,]+")
+
+T = TypeVar("T")
+
+
+class Reference(NamedTuple):
+    """A constant as it is written. The qualifier is a class, a sort or an IRI's parent segment."""
+
+    name: str
+    qualifier: str | None = None
+
+    def spell(self, is_reserved: Callable[[str], object] = lambda name: False) -> str:
+        """As the lambda and DCS notations write it."""
+        if self.qualifier == EXACT:
+            return quote_id(self.name)
+        parts = [self.name] if self.qualifier is None else [self.qualifier, self.name]
+        return ":".join(p if is_name(p) and not is_reserved(p) else quote(p) for p in parts)
+
+
+class Slot(NamedTuple):
+    """One argument position of a predicate."""
+
+    predicate: Predicate
+    position: int
+
+
+def fold(name: str) -> str:
+    """What is left of a name when letter case and word separators do not count."""
+    return _SEPARATORS.sub(" ", unicodedata.normalize("NFC", name).casefold()).strip()
+
+
+def prefer(choices: Sequence[T], test: Callable[[T], object]) -> Sequence[T]:
+    """The choices that pass a test, or all of them if none does."""
+    return choices if len(choices) < 2 else [c for c in choices if test(c)] or choices
+
+
+class Names:
+    """Names with no knowledge base: each means just what is written."""
+
+    schema: Schema | None = None
+
+    def predicates(self, name: str) -> Sequence[Predicate]:
+        """The known predicates that a name may mean, by rising arity."""
+        return ()
+
+    def has(self, name: str, arity: int) -> bool:
+        return any(predicate.arity == arity for predicate in self.predicates(name))
+
+    def values(self, reference: Reference, *, every: bool = False) -> Sequence[Value]:
+        """What a constant may mean. Of two kinds, the one that comes first is preferred.
+
+        As in Turtle, `city:columbus` is that very IRI, unless `every` city so labelled is wanted.
+        """
+        qualifier = reference.qualifier and fold(reference.qualifier)
+        if qualifier == Kind.TEXT:
+            return [reference.name]
+        if qualifier == Kind.BOOLEAN and reference.name in BOOLEANS:
+            return [BOOLEANS[reference.name]]
+        found = self._look_up(reference)
+        if every or qualifier is None:
+            return found
+        return prefer(found, lambda entity: fold(str(entity)) == fold(reference.name))
+
+    def narrow(self, choices: Sequence[Value], slot: Slot, *, by_sort: bool) -> Sequence[Value]:
+        """The choices whose kind, or whose sort, a predicate has in one position."""
+        schema = self.schema
+        if schema is None or len(choices) < 2:
+            return choices
+        sorts = {row[slot.position] for row in schema.signatures.get(slot.predicate, ())}
+        if by_sort:
+            return prefer(choices, lambda value: schema.sort_of(value) in sorts)
+        kinds = {sort.kind for sort in sorts}
+        return prefer(choices, lambda value: kind_of(value) in kinds)
+
+    def reference(self, value: Entity | str, slot: Slot | None = None) -> Reference:
+        """The shortest name that means this value alone, if given in that position."""
+        if isinstance(value, str):
+            return self._first_unique(value, [Reference(value)], slot) or Reference(value, "text")
+        return self._first_unique(value, self.spellings(value), slot) or Reference(value.id, EXACT)
+
+    def spellings(self, entity: Entity) -> Iterator[Reference]:
+        """Names that may mean an entity, the best first."""
+        qualifier, colon, name = entity.id.partition(":")
+        if "://" not in entity.id:
+            yield Reference(name, qualifier) if colon and qualifier else Reference(entity.id)
+
+    def _look_up(self, reference: Reference) -> Sequence[Value]:
+        name, qualifier = reference
+        return [Entity(name if qualifier in (None, EXACT, Kind.ENTITY) else f"{qualifier}:{name}")]
+
+    def _first_unique(
+        self, value: Value, references: Iterable[Reference], slot: Slot | None
+    ) -> Reference | None:
+        for reference in references:
+            choices = self.values(reference)
+            choices = of_first_kind(self.narrow(choices, slot, by_sort=False) if slot else choices)
+            if list(self.narrow(choices, slot, by_sort=True) if slot else choices) == [value]:
+                return reference
+        return None
+
+
+def of_first_kind(choices: Sequence[Value]) -> Sequence[Value]:
+    return prefer(choices, lambda value: kind_of(value) is kind_of(choices[0]))
+
+
+class KnownNames(Names):
+    """The names of a knowledge base. Each index is built when it is first needed."""
+
+    schema: Schema
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb = kb
+        self.schema = kb.schema
+
+    def predicates(self, name: str) -> Sequence[Predicate]:
+        found = self._predicates.get(fold(name)) or self._columns(name)
+        spelled = {predicate.arity for predicate in found if predicate.name == name}
+        return [p for p in found if p.name == name or p.arity not in spelled]
+
+    def spellings(self, entity: Entity) -> Iterator[Reference]:
+        local, label = entity.local_name, self.kb.label(entity)
+        joined = label.replace(" ", "_")
+        names = [joined if is_name(joined) else label, local]
+        # An opaque id may be shorter than the label, but tells the reader nothing.
+        if not set(fold(local).split()).isdisjoint(fold(label).split()):
+            names.sort(key=lambda name: (len(name), name != local))
+        references = [Reference(name, q) for q in self.qualifiers(entity) for name in names]
+        yield Reference(names[0])
+        yield from sorted([Reference(names[1]), *references], key=lambda ref: ref.name != names[0])
+
+    def qualifiers(self, entity: Entity) -> list[str]:
+        """The entity's sort, and the parent segment of its IRI."""
+        parent = re.sub("[^/#]*[/#]*$", "", entity.id) if "://" in entity.id else ""
+        return [name for name in (self.schema.sort_of(entity).name, local_name(parent)) if name]
+
+    def are_linked(self, entity: Value, others: Iterable[Value]) -> bool:
+        """Whether some fact of two places leads from an entity to one of the others."""
+        return not set(others).isdisjoint(self._neighbours(entity, 0))
+
+    def predicate_names(self) -> list[str]:
+        return sorted({predicate.name for predicate in self.kb.relations})
+
+    def constant_names(self) -> list[str]:
+        return [*self._entities, *self._texts]
+
+    def _look_up(self, reference: Reference) -> Sequence[Value]:
+        name, qualifier = reference
+        if qualifier == EXACT or "://" in name:
+            if self.kb.dictionary.find(Entity(name)) is not None:
+                return [Entity(name)]
+            if qualifier == EXACT:
+                return []
+        key = fold(name)
+        named: Sequence[Value] = self._entities.get(key, ())
+        texts = prefer(self._texts.get(key, ()), lambda text: text == name)
+        owners = () if named else dict.fromkeys(o for t in texts for o in self._neighbours(t, 1))
+        if qualifier is None:
+            return [*named, *texts, *owners]
+        entities = [value for value in named or owners if isinstance(value, Entity)]
+        return [entity for entity in entities if self._qualifies(qualifier, entity)]
+
+    def _qualifies(self, qualifier: str, entity: Entity) -> bool:
+        if fold(qualifier) in (Kind.ENTITY, *map(fold, self.qualifiers(entity))):
+            return True
+        code = self.kb.dictionary.find(entity)
+        return any(code in members for members in self._classes(qualifier))
+
+    def _classes(self, name: str) -> Iterator[np.ndarray]:
+        for predicate in self._predicates.get(fold(name), ()):
+            if predicate.arity == 1:
+                yield self.kb.relations[predicate].columns[0]
+
+    def _columns(self, name: str) -> list[Predicate]:
+        """What `table.column` means where no other table has that column."""
+        return [
+            predicate
+            for dot in re.finditer(r"\.", name)
+            for rows in self._classes(name[: dot.start()])
+            for predicate in self._predicates.get(fold(name[dot.end() :]), ())
+            if np.isin(self.kb.relations[predicate].columns[0], rows).any()
+        ]
+
+    def _neighbours(self, value: Value, position: int) -> Iterator[Value]:
+        """The other ends of the two-place facts that have a value in one position."""
+        code, sort = self.kb.dictionary.find(value), self.schema.sort_of(value)
+        for predicate, signature in self.schema.signatures.items():
+            if predicate.arity == 2 and any(row[position] == sort for row in signature):
+                columns = self.kb.relations[predicate].columns
+                yield from self.kb.dictionary.decode(
+                    columns[1 - position][columns[position] == code]
+                )
+
+    @cached_property
+    def _predicates(self) -> dict[str, list[Predicate]]:
+        index = defaultdict(list)
+        for predicate in sorted(self.kb.relations, key=lambda predicate: predicate.arity):
+            index[fold(predicate.name)].append(predicate)
+        return dict(index)
+
+    @cached_property
+    def _entities(self) -> dict[str, list[Entity]]:
+        index = defaultdict(list)
+        for entity in self.kb.entities:
+            names = {entity.local_name, self.kb.label(entity), *self.kb.aliases.get(entity, ())}
+            for key in sorted({fold(name) for name in names}):
+                index[key].append(entity)
+        return dict(index)
+
+    @cached_property
+    def _texts(self) -> dict[str, list[str]]:
+        # From the facts, since the dictionary also holds the constants of forms that were run.
+        texts = {
+            value
+            for predicate, signature in self.schema.signatures.items()
+            for position, column in enumerate(self.kb.relations[predicate].columns)
+            if any(row[position].kind is Kind.TEXT for row in signature)
+            for value in self.kb.dictionary.decode(np.unique(column))
+            if isinstance(value, str)
+        }
+        index = defaultdict(list)
+        for text in sorted(texts):
+            index[fold(text)].append(text)
+        return dict(index)
+
+
+_INDEXES: WeakKeyDictionary[KnowledgeBase, KnownNames] = WeakKeyDictionary()
+
+
+def names_of(kb: KnowledgeBase | None) -> Names:
+    if kb is None:
+        return Names()
+    if kb not in _INDEXES:
+        _INDEXES[kb] = KnownNames(proxy(kb))  # a strong reference would keep the key alive
+    return _INDEXES[kb]

@@ -1,0 +1,88 @@
+"""Ways to take a canonical term apart, which several notations need."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from hybridsp.errors import InexpressibleError
+from hybridsp.logic.canonical import canonical
+from hybridsp.logic.operators import OPERATORS, SUPERLATIVES, conjoin, conjuncts, op, superlative
+from hybridsp.logic.terms import Const, Free, Lam, Op, Term, apply, fresh, lam
+from hybridsp.logic.typecheck import type_of
+from hybridsp.logic.types import INDIVIDUAL
+
+_MAX_SPELLED_RANK = 5  # each further rank doubles the text
+
+T = TypeVar("T")
+
+
+def partition(items: Iterable[T], test: Callable[[T], bool]) -> tuple[list[T], list[T]]:
+    """The items that pass a test, and those that do not."""
+    passed: list[T] = []
+    failed: list[T] = []
+    for item in items:
+        (passed if test(item) else failed).append(item)
+    return passed, failed
+
+
+def open_set(members: Term) -> tuple[Free, Term]:
+    """A fresh variable, and the formula which says that it is a member."""
+    variable = fresh()
+    return variable, apply(members, variable)
+
+
+def open_answer(form: Term) -> tuple[Free, Term]:
+    """As `open_set`, where a single value is the set of just itself."""
+    variable = fresh()
+    is_value = type_of(form) is INDIVIDUAL
+    return variable, op("=", variable, form) if is_value else apply(form, variable)
+
+
+def open_table(table: Term) -> tuple[list[Free], Term]:
+    """Fresh variables for all places of a relation, and the formula over them."""
+    variables = []
+    while isinstance(table, Lam) or is_superlative(table):
+        variable, table = open_set(table)
+        variables.append(variable)
+    return variables, table
+
+
+def is_superlative(term: Term) -> bool:
+    return isinstance(term, Op) and term.operator in SUPERLATIVES
+
+
+def is_aggregate(term: Term) -> bool:
+    return isinstance(term, Op) and OPERATORS[term.operator].result is INDIVIDUAL
+
+
+def flatten(formula: Term) -> list[Term]:
+    """The conjuncts of a formula, with a fresh variable for each existential quantifier."""
+    parts = []
+    for part in conjuncts(formula):
+        match part:
+            case Op("exists", (members,)):
+                parts += flatten(open_set(members)[1])
+            case Op("and"):
+                parts += flatten(part)
+            case _:
+                parts.append(part)
+    return parts
+
+
+def split_on(variable: Free, formula: Term) -> tuple[Term, Term]:
+    """The conditions that do not involve a variable, and those that do."""
+    linking, own = partition(conjuncts(canonical(formula)), lambda part: variable in part.free)
+    return conjoin(own), conjoin(linking)
+
+
+def at_first_rank(term: Op) -> tuple[Term, Term]:
+    """The members and measure of a superlative, less the members that rank above its winners."""
+    members, measure, rank = term.arguments
+    assert isinstance(rank, Const)
+    assert isinstance(rank.value, int)
+    if rank.value > _MAX_SPELLED_RANK:
+        raise InexpressibleError(f"it has no ranks, and spells out only {_MAX_SPELLED_RANK}")
+    for _ in range(rank.value - 1):
+        member, conditions = open_set(members)
+        better = apply(superlative(term.operator, members, measure), member)
+        members = lam(member, conjoin([*conjuncts(conditions), op("not", better)]))
+    return members, measure
