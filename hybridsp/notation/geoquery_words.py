@@ -4,18 +4,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hybridsp.errors import IllTypedError
-from hybridsp.logic.operators import MIRRORED
+from hybridsp.logic.operators import MIRRORED, conjuncts
 from hybridsp.logic.sorts import infer_kinds
-from hybridsp.logic.terms import Atom, Const, Op, Term, subterms
+from hybridsp.logic.terms import Atom, Const, Free, Op, Term, subterms
 from hybridsp.logic.values import Entity, Kind, Value
 from hybridsp.notation.names import EXACT, KnownNames, Names, Reference, fold
-from hybridsp.notation.shapes import is_aggregate
+from hybridsp.notation.shapes import counted_in, is_aggregate, open_set, without_guard
 from hybridsp.notation.tokens import is_name, quote, write_literal
 
 
 class Ranking(NamedTuple):
     operator: str
     measure: str
+
+
+class Counting(NamedTuple):
+    word: str
+    conditions: Term
+    counted: Free
+    link: Term
 
 
 SUPERLATIVE_WORDS = {
@@ -35,7 +42,8 @@ COMPARATIVE_WORDS = {
 ORDERING_WORDS = {"more": ">", "less": "<", "at_least": ">=", "at_most": "<="}
 COUNTING_WORDS = {"most": "argmax", "fewest": "argmin"}
 EXTREMES = {"argmax": "max", "argmin": "min"}
-WORD_FOR = {
+SIZE_WORDS = {"argmax": "largest", "max": "largest", "argmin": "smallest", "min": "smallest"}
+WORD_FOR: dict[Ranking | str, str] = {
     meaning: word
     for words in (SUPERLATIVE_WORDS, COMPARATIVE_WORDS, ORDERING_WORDS, COUNTING_WORDS)
     for word, meaning in words.items()
@@ -44,6 +52,19 @@ WORD_FOR = {
 ANY = "_"
 ID_SUFFIX = "id"
 NOT_NAMES = ("all", "true", "false", "fail", "not")
+
+RELATION_WORDS = (*COMPARATIVE_WORDS, *ORDERING_WORDS)
+"""These yield to a predicate of the same name, if the knowledge base has one."""
+
+FUNQL_MEASURES = ("len", "size")
+"""FunQL writes these with no _1."""
+FUNQL_SUFFIXES = ("_1", "_2")
+FUNQL_ONE = "_one"
+FUNQL_WORDS = (
+    *("answer", "each", "intersection", "union", "exclude", "count", "sum", "average"),
+    *COUNTING_WORDS,
+    *(word + ending for word in SUPERLATIVE_WORDS for ending in ("", FUNQL_ONE)),
+)
 
 _TWO_PART_CLASS = "city"  # cityid(name, state)
 _ENTITY_VALUED = ("loc", "traverse", "next_to", "capital", "high_point", "low_point")
@@ -127,3 +148,35 @@ def _identifiers(entity: Entity, names: Names) -> list[tuple[Reference, str]]:
         return [(reference, "") for reference in references]
     city = Reference(label, _TWO_PART_CLASS)
     return [(city, ANY), (city, region), *((reference, ANY) for reference in references)]
+
+
+def counting(operator: str, conditions: Term, degree: Term, measure: Term) -> Counting | None:
+    """A superlative as `most` or `fewest` would say it, if either means the same."""
+    members = counted_in(degree, measure)
+    if members is None:
+        return None
+    counted, link = open_set(members)
+    unguarded = without_guard(conditions, members) if operator == "argmin" else conditions
+    if unguarded is None or not all(counted in part.free for part in conjuncts(link)):
+        return None
+    return Counting(WORD_FOR[operator], unguarded, counted, link)
+
+
+def superlative_word(operator: str, member: Term, degree: Term, measure: Term) -> str | None:
+    """The word that implies just this measure, as `longest` does len."""
+    if isinstance(measure, Atom) and measure.arguments == (member, degree):
+        return WORD_FOR.get(Ranking(operator, measure.predicate))
+    return None
+
+
+def listed_values(formula: Term) -> tuple[Term, list[Value]] | None:
+    """The variable and the constants of x = a ∨ x = b ∨ ..."""
+    is_choice = isinstance(formula, Op) and formula.operator == "or"
+    values = []
+    for option in formula.children if is_choice else (formula,):
+        match option:
+            case Op("=", (Free(), Const(value))):
+                values.append(value)
+            case _:
+                return None
+    return (next(iter(formula.free)), values) if len(formula.free) == 1 else None

@@ -31,7 +31,7 @@ _MAX_STEPS = 100_000
 _WORDS = ("NAME", "QUOTED")
 _CONSTANTS = (*_WORDS, "qualified", "ID", "NUMBER", "DATE", "TIME")
 _CONNECTIVES = {"conjunction": "and", "disjunction": "or", "not": "not", "implies": "implies"}
-_SHAPES = ("a true-or-false formula", "a set or a value", "a measure")
+_SHAPES = ("a true-or-false formula", "a set", "a relation")
 
 
 def read(text: str, names: Names) -> Term:
@@ -257,7 +257,7 @@ class _Elaborator:
 
     def _aggregate(self, call: _Closure) -> Term:
         if call.operator == "count":
-            return op("count", self.relation(*_arguments(call, 1), 1))
+            return op("count", self.relation(_arguments(call, 1)[0], 1))
         table, *measure = _arguments(call, 1, 2)
         if measure:
             member, degree = fresh(), fresh()
@@ -280,15 +280,14 @@ class _Elaborator:
         return self.reading.note(term, call.node.place)
 
     def _mismatch(self, head: _Item, arguments: list[_Item], extra: int) -> str:
-        if isinstance(head, _Closure) and head.node.kind in _WORDS and not self.is_value(head):
-            found = f"{head.node.text} without arguments"
-        elif self.is_value(head):
-            found = "a single value"
-        else:
-            found = _SHAPES[min(self.arities(head)[0], 1)].replace(" or a value", "")
+        found = "a single value" if self.is_value(head) else _shape(self.arities(head)[0])
         if len(arguments) > extra:
             return f"{found} cannot be applied to these arguments"
-        return f"expected {_SHAPES[extra] if extra < len(_SHAPES) else 'a relation'}, not {found}"
+        return f"expected {'a value or ' * (extra == 1)}{_shape(extra)}, not {found}"
+
+
+def _shape(arity: int) -> str:
+    return _SHAPES[min(arity, len(_SHAPES) - 1)]
 
 
 def _arguments(call: _Closure, *allowed: int) -> list[_Closure]:

@@ -106,17 +106,18 @@ class _Writer:
                 return self._atom(atom, len(atom.arguments))
             case App(Op() as members, member):
                 return _infix("∈", _Binding.COMPARISON, [self._value(member), self._term(members)])
-            case App() as function:
-                arguments: list[str] = []
-                head: Term = function
-                while isinstance(head, App):
-                    head, arguments = head.function, [self.text(head.argument), *arguments]
-                return _call(self._term(head).within(_Binding.OPERAND, last=False).text, arguments)
+            case App() as application:
+                return self._application(application, [])
             case Op(name, parts):
                 return self._operation(name, parts)
         if term not in self._variables:
             raise InexpressibleError("the form has a variable that nothing binds")
         return _Text(self._variables[term])
+
+    def _application(self, term: Term, arguments: list[str]) -> _Text:
+        if isinstance(term, App):
+            return self._application(term.function, [self.text(term.argument), *arguments])
+        return _call(self._term(term).within(_Binding.OPERAND, last=False).text, arguments)
 
     def _operation(self, name: str, parts: tuple[Term, ...]) -> _Text:
         match name, parts:

@@ -65,7 +65,7 @@ def _syntax_error(error: UnexpectedInput, text: str, parser: Lark) -> FormError:
         return Place(text, offset).error("this quote is never closed")
     else:
         found = f"found {text[offset]!r}"
-    accepted = error.interactive_parser.accepts()  # type: ignore[attr-defined]
+    accepted = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
     words = [words for words, tokens in _IN_WORDS.items() if accepted.intersection(tokens)]
     punctuation = sorted(
         f"'{terminal.pattern.value}'"

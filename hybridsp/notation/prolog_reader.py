@@ -98,18 +98,18 @@ class _Reader:
         # The notation's words take goals, so user predicates of the same names still work.
         takes_goal = any(self._is_goal(argument) for argument in arguments)
         if word == "const" and len(arguments) == 2 and arguments[1].kind != "VARIABLE":
-            (value,) = self._values(arguments[:1], scope, conditions)
+            value = self._value(arguments[0], scope, conditions)
             formula = self._reading.equals(value, arguments[1])
         elif takes_goal and word in SUPERLATIVE_WORDS:
             count_arguments(functor, len(arguments), 2)
-            formula = self._superlative(functor, *arguments, scope=scope)
+            formula = self._superlative(functor, arguments, scope)
         elif takes_goal and word in COUNTING_WORDS:
             count_arguments(functor, len(arguments), 3)
-            formula = self._counting(word, *arguments, scope=scope)
+            formula = self._counting(word, arguments, scope)
         elif takes_goal and word in ("count", *AGGREGATES):
             count_arguments(functor, len(arguments), 3)
             aggregate = self._aggregate(word, arguments[0], arguments[1], scope)
-            formula = op("=", *self._values(arguments[2:], scope, conditions), aggregate)
+            formula = op("=", self._value(arguments[2], scope, conditions), aggregate)
         else:
             if takes_goal and self._reading.names.schema:
                 self._reading.predicate(functor, len(arguments))
@@ -120,20 +120,18 @@ class _Reader:
         return bool(node.children) and not self._reading.is_constant(node)
 
     def _values(self, nodes: Sequence[Node], scope: _Scope, conditions: list[Term]) -> list[Term]:
-        values: list[Term] = []
-        for node in nodes:
-            if node.kind == "VARIABLE":
-                options: list[Term] = []
-            elif len(options := self._reading.constants(node)) == 1:
-                values += options
-                continue
-            is_named = node.kind == "VARIABLE" and node.text != ANY
-            values.append(
-                scope.setdefault(node.text if is_named else f"@{node.place.offset}", fresh())
-            )
-            if node.kind != "VARIABLE":
-                conditions.append(self._reading.equals(values[-1], node))
-        return values
+        return [self._value(node, scope, conditions) for node in nodes]
+
+    def _value(self, node: Node, scope: _Scope, conditions: list[Term]) -> Term:
+        """A variable or a constant. A constant with several matches adds a condition."""
+        if node.kind == "VARIABLE" and node.text != ANY:
+            return scope.setdefault(node.text, fresh())
+        if node.kind != "VARIABLE" and len(matches := self._reading.constants(node)) == 1:
+            return matches[0]
+        anonymous = scope[f"@{node.place.offset}"] = fresh()
+        if node.kind != "VARIABLE":
+            conditions.append(self._reading.equals(anonymous, node))
+        return anonymous
 
     def _bound(self, variable: Node, scope: _Scope) -> Free:
         if variable.kind != "VARIABLE":
@@ -175,15 +173,17 @@ class _Reader:
         body = _close(formula, inner, keep=[*scope.values(), *keys, value])
         return op(name, lam(*keys, value, body))
 
-    def _counting(self, word: str, member: Node, counted: Node, goal: Node, scope: _Scope) -> Term:
+    def _counting(self, word: str, arguments: list[Node], scope: _Scope) -> Term:
+        member, counted, goal = arguments
         inner: _Scope = {}
         formula = self._goal(goal, inner)
         pair = self._bound(member, inner), self._bound(counted, inner)
         winners = best_by_count(COUNTING_WORDS[word], *pair, _close(formula, inner, keep=pair))
         return apply(winners, scope.setdefault(member.text, fresh()))
 
-    def _superlative(self, word: Node, variable: Node, goal: Node, scope: _Scope) -> Term:
+    def _superlative(self, word: Node, arguments: list[Node], scope: _Scope) -> Term:
         """The goal is solved in isolation, and its winning solutions then join the rest."""
+        variable, goal = arguments
         inner: _Scope = {}
         formula = self._goal(goal, inner)
         ranked = degree = self._bound(variable, inner)

@@ -3,7 +3,7 @@
 An ambiguous constant is a free variable until the whole term is built and its sorts can settle it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -41,7 +41,9 @@ from hybridsp.notation.names import (
 from hybridsp.notation.syntax import MAX_NESTING, TOO_DEEP, Node, Place, count_arguments, either
 
 _MAX_LISTED = 8
+_MAX_SUGGESTED = 3
 _MIN_SIMILARITY = 60
+_SIMILARITY_MARGIN = 10  # how far behind the nearest name another may be
 
 Choices = dict[Term, Sequence[Value]]
 
@@ -74,7 +76,7 @@ class Reading:
             return name.text
         known = self.names.predicates(name.text)
         if not known:
-            advice = _suggestion(_nearest(name.text, self.names.predicate_names()))
+            advice = _suggestion(map(Reference, _nearest(name.text, self.names.predicate_names())))
             raise name.place.error(f"unknown predicate {Reference(name.text).spell()}{advice}")
         count_arguments(name, arity, *sorted({predicate.arity for predicate in known}))
         found = [predicate.name for predicate in known if predicate.arity == arity]
@@ -93,15 +95,18 @@ class Reading:
             return Const(choices[0])
         return self._unsettled.setdefault(_Mention(reference, place), fresh())
 
-    def unknown(self, reference: Reference, place: Place) -> FormError:
+    def unknown(
+        self, reference: Reference, place: Place, *, or_predicate: bool = False
+    ) -> FormError:
         names = self.names
         assert isinstance(names, KnownNames)
-        nearest = _nearest(reference.name, names.constant_names())
-        values = (
-            value for name in nearest for value in of_first_kind(names.values(Reference(name)))
-        )
-        advice = _suggestion([self._typed(value) for value in dict.fromkeys(values)][:3])
-        return place.error(f"unknown constant {reference.spell()}{advice}")
+        predicates = names.predicate_names() if or_predicate else []
+        options: list[Reference] = []
+        for name in _nearest(reference.name, predicates + names.constant_names()):
+            values = of_first_kind(names.values(Reference(name)))[:_MAX_SUGGESTED]
+            options += [Reference(name)] if name in predicates else map(self._typed, values)
+        noun = "name" if or_predicate else "constant"
+        return place.error(f"unknown {noun} {reference.spell()}{_suggestion(options)}")
 
     def note(self, term: Term, place: Place) -> Term:
         """Remember where a part was written, in case it turns out to be ill-typed."""
@@ -127,7 +132,7 @@ class Reading:
                     raise place.error(str(error), IllTypedError)
         return limit_depth(canonical(term))
 
-    def settle(self, term: Term, *, first_order: bool = True) -> dict[Term, Term]:
+    def settle(self, term: Term, *, first_order: bool = True) -> dict[Term, Const]:
         """The constant for each ambiguous name in a term."""
         return self._decide(self._narrow(term, first_order))
 
@@ -147,7 +152,7 @@ class Reading:
         )
         return term
 
-    def _decide(self, choices: Choices) -> dict[Term, Term]:
+    def _decide(self, choices: Choices) -> dict[Term, Const]:
         for (reference, place), name in self._unsettled.items():
             if len(choices.get(name, ())) > 1:
                 raise _ambiguity(reference.name, list(map(self._typed, choices[name])), place)
@@ -222,7 +227,7 @@ def limit_depth(term: Term) -> Term:
     raise FormError(TOO_DEEP)
 
 
-def _firsts(choices: Mapping[Term, Sequence[Value]]) -> dict[Term, Term]:
+def _firsts(choices: Mapping[Term, Sequence[Value]]) -> dict[Term, Const]:
     return {name: Const(values[0]) for name, values in choices.items()}
 
 
@@ -244,13 +249,18 @@ def _with_measured_members(term: Term) -> Term:
 
 def _nearest(name: str, known: list[str]) -> list[str]:
     matches = process.extract(
-        name, known, scorer=fuzz.ratio, processor=fold, limit=3, score_cutoff=_MIN_SIMILARITY
+        name,
+        known,
+        scorer=fuzz.ratio,
+        processor=fold,
+        limit=_MAX_SUGGESTED,
+        score_cutoff=_MIN_SIMILARITY,
     )
-    return [match for match, score, _ in matches if score >= matches[0][1] - 10]
+    return [match for match, score, _ in matches if score >= matches[0][1] - _SIMILARITY_MARGIN]
 
 
-def _suggestion(options: Sequence[Reference | str]) -> str:
-    spelled = [(Reference(o) if isinstance(o, str) else o).spell() for o in options]
+def _suggestion(options: Iterable[Reference]) -> str:
+    spelled = [option.spell() for option in dict.fromkeys(options)][:_MAX_SUGGESTED]
     return f"; did you mean {either(spelled)}?" if spelled else ""
 
 

@@ -86,3 +86,48 @@ def at_first_rank(term: Op) -> tuple[Term, Term]:
         better = apply(superlative(term.operator, members, measure), member)
         members = lam(member, conjoin([*conjuncts(conditions), op("not", better)]))
     return members, measure
+
+
+class Branches:
+    """The conjuncts of a tree-shaped formula, handed out one variable at a time."""
+
+    def __init__(self, parts: Iterable[Term], *, visited: Iterable[Term] = ()) -> None:
+        self._parts = list(parts)
+        self._visited = set(visited)
+
+    def take(self, variable: Term) -> list[Term]:
+        """The remaining conjuncts that mention a variable. To come to it twice shows a cycle."""
+        if variable in self._visited:
+            raise InexpressibleError("its variables form a cycle, not a tree")
+        self._visited.add(variable)
+        return self.take_if(lambda part: variable in part.free)
+
+    def take_if(self, test: Callable[[Term], bool]) -> list[Term]:
+        taken, self._parts = partition(self._parts, test)
+        return taken
+
+    def finish(self) -> None:
+        if self._parts:
+            raise InexpressibleError("one of its conditions is not connected to the rest")
+
+
+def only_about(variable: Term | None, term: Term) -> Term:
+    """The term, which may mention no other variable from outside."""
+    if term.free - {variable}:
+        raise InexpressibleError("a nested part depends on a variable from further out")
+    return term
+
+
+def counted_in(degree: Term, measure: Term) -> Term | None:
+    """The set whose size a measure takes for the degree, if it is a count."""
+    match measure:
+        case Op("=", (left, Op("count", (members,)))) if left == degree:
+            return None if degree in members.free else members
+    return None
+
+
+def without_guard(conditions: Term, counted: Term) -> Term | None:
+    """The conditions less "there is something to count", or None if they do not say so."""
+    guard = set(conjuncts(canonical(op("exists", counted))))
+    parts = conjuncts(canonical(conditions))
+    return conjoin(p for p in parts if p not in guard) if guard.issubset(parts) else None
