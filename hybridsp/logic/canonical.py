@@ -6,13 +6,14 @@ sorted and without repeats. A variable that only names another value is replaced
 which the executor can share between candidates.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
 from hybridsp.logic.operators import (
     MIRRORED,
     SUPERLATIVES,
+    TRUE,
     conjoin,
     conjuncts,
     disjoin,
@@ -29,15 +30,18 @@ from hybridsp.logic.terms import (
     Term,
     Var,
     apply,
+    body_of,
+    bound,
     fresh,
+    instantiate,
     map_children,
     shift,
     substitute,
 )
 
-# Variables that form a cycle could nest in factorially many orders. Past this many variables
-# only one order is tried: the result is still equivalent, though perhaps not unique.
-_MAX_VARIABLES_TO_ORDER = 6
+# Variables that look alike could nest in factorially many orders. Once this many have been tried,
+# the first order is taken: the result is still equivalent, though perhaps not unique.
+_MAX_ORDERS = 500
 
 Scope = tuple[Free, ...]
 """The variables bound around the term being built, innermost first."""
@@ -51,151 +55,203 @@ class _Block(NamedTuple):
 
 
 def canonical(term: Term) -> Term:
-    result = _build(beta_normal(term), ())
-    match result:
+    term = beta_normal(term)
+    while True:
+        rewrite = _Rewrite()
+        term = rewrite.build(term, ())
+        if not rewrite.collapsed:
+            break
+    match term:
         case Lam(Op("=", (Var(0), Op() as value))) if not value.loose:
             return value
-    return result
+    return term
 
 
-def _build(term: Term, scope: Scope) -> Term:
-    """The canonical form of an opened term, with the scope's variables turned back into indices."""
-    match term:
-        case Free():
-            return Var(scope.index(term)) if term in scope else term
-        case Lam():
-            variable = fresh()
-            return _abstract(variable, apply(term, variable), scope)
-        case Op("and" | "exists" | "forall" | "not" | "implies"):
-            return _nest(_flatten(term), scope)
-        case Op("or", arguments):
-            branches = (_build(argument, scope) for argument in arguments)
-            return disjoin(_in_order(part for branch in branches for part in _disjuncts(branch)))
-        case Op(operator, (left, right)) if operator in MIRRORED:
-            left, right = _build(left, scope), _build(right, scope)
-            if _comparison_order(right) < _comparison_order(left):
-                return op(MIRRORED[operator], right, left)
-            return op(operator, left, right)
-        case Op(operator, (members, measure, rank)) if operator in SUPERLATIVES:
-            return op(operator, *_members_and_measure(members, measure, scope), rank)
-    return map_children(term, lambda child: _build(child, scope))
+class _Rewrite:
+    """One pass over a term, from the outside in."""
+
+    def __init__(self) -> None:
+        self.collapsed = False
+        """A part vanished after the parts around it were arranged, so another pass is due."""
+        self._orders = 0
+
+    def build(self, term: Term, scope: Scope) -> Term:
+        """Rewrite an opened term, and turn the scope's variables back into indices."""
+        match term:
+            case Free():
+                return bound(scope.index(term)) if term in scope else term
+            case Atom() | App() | Const():
+                pass  # the commonest, so they go before the slower patterns
+            case Lam():
+                variable = fresh()
+                return _abstraction(self.build(apply(term, variable), (variable, *scope)))
+            case Op("and" | "exists" | "forall" | "not" | "implies"):
+                block = _flatten(term, _Block([], []))
+                return self._nest(_eliminate_equalities(block, scope), scope)
+            case Op("or", arguments):
+                branches = [self.build(argument, scope) for argument in arguments]
+                branches = self._in_order([b for branch in branches for b in _disjuncts(branch)])
+                self.collapsed |= len(branches) == 1
+                return disjoin(branches)
+            case Op(operator, (left, right)) if operator in MIRRORED:
+                return _comparison(operator, self.build(left, scope), self.build(right, scope))
+            case Op(operator, (members, measure, rank)) if operator in SUPERLATIVES:
+                return op(operator, *self._members_and_measure(members, measure, scope), rank)
+        return map_children(term, lambda child: self.build(child, scope))
+
+    def _members_and_measure(self, members: Term, measure: Term, scope: Scope) -> tuple[Term, Term]:
+        """Divide a superlative's conditions: those that bear on the degree are the measure."""
+        member, degree = fresh(), fresh()
+        both = op("and", apply(members, member), apply(measure, member, degree))
+        parts = conjuncts(self.build(both, (degree, member, *scope)))
+        conditions = conjoin(shift(part, -1) for part in parts if not part.loose & 1)
+        return Lam(conditions), Lam(Lam(conjoin(part for part in parts if part.loose & 1)))
+
+    def _nest(self, block: _Block, scope: Scope) -> Term:
+        """Rebuild a block with each quantifier around only what needs it."""
+        parts: list[Term] = []
+        for component in _components(block):
+            if component.variables:
+                parts.append(min(self._nestings(component, scope), key=attrgetter("key")))
+            else:
+                parts += conjuncts(self._literal(component.formulas[0], scope))
+        return conjoin(self._in_order(parts))
+
+    def _nestings(self, block: _Block, scope: Scope) -> Iterator[Term]:
+        for outermost in _outermost_choices(block, scope):
+            rest = _Block([v for v in block.variables if v is not outermost], block.formulas)
+            yield op("exists", Lam(self._nest(rest, (outermost, *scope))))
+            self._orders += 1
+            if self._orders > _MAX_ORDERS:
+                return
+
+    def _literal(self, formula: Term, scope: Scope) -> Term:
+        if not _is(formula, "not"):
+            built = self.build(formula, scope)
+        elif _is(inner := self.build(formula.children[0], scope), "not"):
+            built, self.collapsed = inner.children[0], True
+        else:
+            built = op("not", inner)
+        self.collapsed |= built.loose.bit_count() + len(built.free) < len(formula.free)
+        return built
+
+    def _in_order(self, terms: list[Term]) -> list[Term]:
+        distinct = set(terms)
+        self.collapsed |= len(distinct) < len(terms)
+        return sorted(distinct, key=attrgetter("key"))
 
 
-def _abstract(variable: Free, body: Term, scope: Scope) -> Term:
-    built = _build(body, (variable, *scope))
-    match built:
+def _abstraction(body: Term) -> Term:
+    match body:
         case App(Op() as members, Var(0)) if not members.loose & 1:
             return shift(members, -1)
-    return Lam(built)
+    return Lam(body)
 
 
-def _members_and_measure(members: Term, measure: Term, scope: Scope) -> tuple[Term, Term]:
-    """Divide a superlative's conditions: those that bear on the degree are the measure."""
-    member, degree = fresh(), fresh()
-    both = op("and", apply(members, member), apply(measure, member, degree))
-    parts = conjuncts(_build(both, (degree, member, *scope)))
-    conditions = conjoin(shift(part, -1) for part in parts if not part.loose & 1)
-    return Lam(conditions), Lam(Lam(conjoin(part for part in parts if part.loose & 1)))
+def _comparison(operator: str, left: Term, right: Term) -> Term:
+    """Variables stand to the left of aggregates, and those to the left of constants."""
+    if operator == "=" and left == right and not isinstance(left, Op):
+        return TRUE
+    spellings = (operator, left, right), (MIRRORED[operator], right, left)
+    return op(*min(spellings, key=lambda s: (isinstance(s[1], Const), s[1].key, s[0])))
 
 
-def _flatten(formula: Term) -> _Block:
-    block = _Block([], [])
-    pending = [formula]
-    while pending:
-        match pending.pop():
-            case Op("and", arguments):
-                pending.extend(arguments)
-            case Op("exists", (members,)):
-                block.variables.append(fresh())
-                pending.append(apply(members, block.variables[-1]))
-            case Op("forall", (members,)):
-                block.formulas.append(op("not", op("exists", _complement(members))))
-            case Op("implies", (condition, consequence)):
-                block.formulas.append(op("not", op("and", condition, op("not", consequence))))
-            case Op("not", (Op("not", (inner,)),)):
-                pending.append(inner)
-            case Op("not", (Op("implies", (condition, consequence)),)):
-                pending += [condition, op("not", consequence)]
-            case Op("not", (Op("forall", (members,)),)):
-                pending.append(op("exists", _complement(members)))
-            case other:
-                block.formulas.append(other)
-    return _eliminate_equalities(block)
-
-
-def _complement(members: Term) -> Term:
-    return Lam(op("not", members.body if isinstance(members, Lam) else App(members, Var(0))))
-
-
-def _eliminate_equalities(block: _Block) -> _Block:
-    """Apply ∃y.(y = t ∧ φ(y)) ⇒ φ(t) until it no longer fits."""
-    for position, formula in enumerate(block.formulas):
-        if not (isinstance(formula, Op) and formula.operator == "="):
-            continue
-        others = block.formulas[:position] + block.formulas[position + 1 :]
-        for variable, value in (formula.arguments, formula.arguments[::-1]):
-            if not isinstance(variable, Free):
-                continue
-            if variable == value:
-                return _eliminate_equalities(_Block(block.variables, others))
-            if variable in block.variables and _can_inline(variable, value, others):
-                variables = [other for other in block.variables if other != variable]
-                formulas = [substitute(other, {variable: value}) for other in others]
-                return _eliminate_equalities(_Block(variables, formulas))
+def _flatten(formula: Term, block: _Block, opened: Scope = ()) -> _Block:
+    """Add a formula to a block. `opened` names the binders that were taken off it."""
+    match formula:
+        case Op("and", parts):
+            for part in parts:
+                _flatten(part, block, opened)
+        case Op("exists", (members,)):
+            block.variables.append(fresh())
+            _flatten(body_of(members), block, (block.variables[-1], *opened))
+        case Op("not" | "forall" | "implies") if plainer := _plainer(formula):
+            _flatten(plainer, block, opened)
+        case _:
+            block.formulas.append(instantiate(formula, opened))
     return block
 
 
-def _can_inline(variable: Free, value: Term, formulas: Sequence[Term]) -> bool:
+def _plainer(formula: Term) -> Term | None:
+    """The formula without the `forall`, `implies` or double negation at its top, if it has one."""
+    match formula:
+        case Op("forall", (members,)):
+            return op("not", op("exists", Lam(op("not", body_of(members)))))
+        case Op("implies", (condition, consequence)):
+            return op("not", op("and", condition, op("not", consequence)))
+        case Op("not", (Op("not", (inner,)),)):
+            return inner
+        case Op("not", (inner,)) if plainer := _plainer(inner):
+            return op("not", plainer)
+    return None
+
+
+def _eliminate_equalities(block: _Block, scope: Scope) -> _Block:
+    """Apply ∃y.(y = t ∧ φ(y)) ⇒ φ(t) until it no longer fits."""
+
+    def preference(value: Term) -> tuple[object, ...]:
+        """Of several names for one value, the same one must win in any order of conjuncts."""
+        depth = -scope.index(value) if value in scope else 1
+        return isinstance(value, Op), value in block.variables, depth, value.key
+
+    while choices := list(_inlinable(block)):
+        equality, variable, value = min(choices, key=lambda choice: preference(choice[2]))
+        block = _Block(
+            [other for other in block.variables if other != variable],
+            [substitute(f, {variable: value}) for f in block.formulas if f is not equality],
+        )
+    return block
+
+
+def _inlinable(block: _Block) -> Iterator[tuple[Term, Term, Term]]:
+    """Each equality that defines one of the block's variables, with that variable and its value."""
+    for formula in block.formulas:
+        if _is(formula, "="):
+            others = [other for other in block.formulas if other is not formula]
+            for variable, value in (formula.children, formula.children[::-1]):
+                if variable in block.variables and _can_inline(variable, value, others):
+                    yield formula, variable, value
+
+
+def _can_inline(variable: Term, value: Term, formulas: Sequence[Term]) -> bool:
+    if variable in value.free:
+        return False
     if not isinstance(value, Op):
         return True
     # An aggregate may have no value, so it may only move to a place that needs one.
     uses = [formula for formula in formulas if variable in formula.free]
     return (
-        variable not in value.free
-        and len(uses) == 1
-        and (isinstance(uses[0], Atom | App) or getattr(uses[0], "operator", None) in MIRRORED)
+        len(uses) == 1
+        and (isinstance(uses[0], Atom | App) or _is(uses[0], *MIRRORED))
         and [child for child in uses[0].children if variable in child.free] == [variable]
     )
 
 
-def _nest(block: _Block, scope: Scope) -> Term:
-    """Rebuild a block with each quantifier around only what needs it."""
-    parts: list[Term] = []
-    for variables, formulas in _components(block):
-        if variables:
-            choices = _outermost_choices(variables, formulas, scope)
-            nestings = (_quantify(choice, variables, formulas, scope) for choice in choices)
-            parts.append(min(nestings, key=attrgetter("key")))
-        else:
-            parts += conjuncts(_literal(formulas[0], scope))
-    return conjoin(_in_order(parts))
-
-
-def _literal(formula: Term, scope: Scope) -> Term:
-    match formula:
-        case Op("not", (inner,)):
-            match _build(inner, scope):
-                case Op("not", (positive,)):
-                    return positive
-                case built:
-                    return op("not", built)
-    return _build(formula, scope)
-
-
-def _quantify(outermost: Free, variables: list[Free], formulas: list[Term], scope: Scope) -> Term:
-    rest = _Block([variable for variable in variables if variable != outermost], formulas)
-    return op("exists", Lam(_nest(rest, (outermost, *scope))))
-
-
-def _outermost_choices(variables: list[Free], formulas: list[Term], scope: Scope) -> list[Free]:
-    """The variables next to the innermost bound one that is mentioned: a tree has just one."""
-    choices = variables
-    for bound in scope:
-        linking = [formula for formula in formulas if bound in formula.free]
-        if linking:
-            choices = [v for v in variables if any(v in formula.free for formula in linking)]
+def _outermost_choices(block: _Block, scope: Scope) -> list[Free]:
+    """The best-connected variables next to the innermost bound one that is mentioned."""
+    choices = block.variables
+    for outer in scope if len(choices) > 1 else ():
+        if linking := [formula.free for formula in block.formulas if outer in formula.free]:
+            choices = [v for v in choices if any(v in variables for variables in linking)]
             break
-    return choices if len(variables) <= _MAX_VARIABLES_TO_ORDER else choices[:1]
+    if len(choices) == 1:
+        return choices
+    profiles = {variable: _profile(variable, block.formulas) for variable in choices}
+    best = min(profiles.values())
+    return [variable for variable in choices if profiles[variable] == best]
+
+
+def _profile(variable: Free, formulas: Sequence[Term]) -> tuple[int, list[tuple[int, str]]]:
+    """How a variable is used, in terms that do not depend on the order of anything."""
+    uses = [formula for formula in formulas if variable in formula.free]
+    places = [
+        (place, atom.predicate)
+        for atom in uses
+        if isinstance(atom, Atom)
+        for place, argument in enumerate(atom.arguments)
+        if argument == variable
+    ]
+    return -len(uses), sorted(places)
 
 
 def _components(block: _Block) -> list[_Block]:
@@ -212,13 +268,8 @@ def _components(block: _Block) -> list[_Block]:
 
 
 def _disjuncts(formula: Term) -> tuple[Term, ...]:
-    return formula.children if isinstance(formula, Op) and formula.operator == "or" else (formula,)
+    return formula.children if _is(formula, "or") else (formula,)
 
 
-def _in_order(terms: Iterable[Term]) -> list[Term]:
-    return sorted(set(terms), key=attrgetter("key"))
-
-
-def _comparison_order(term: Term) -> tuple[object, ...]:
-    """Variables stand to the left of aggregates, and those to the left of constants."""
-    return isinstance(term, Const), term.key
+def _is(term: Term, *operators: str) -> bool:
+    return isinstance(term, Op) and term.operator in operators

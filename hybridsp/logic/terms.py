@@ -4,8 +4,9 @@ Alpha-equivalent terms are therefore equal, and substitution cannot capture. Cod
 from `fresh()` variables and closes it with `lam`; it looks under a binder with `open_lambda`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from typing import Any, ClassVar
 
@@ -27,23 +28,18 @@ class Term:
     _hash: int
 
     def _summarise(self, head: tuple[Any, ...], children: tuple["Term", ...] = ()) -> None:
-        loose, free, reducible, key = 0, self.free, False, [head]
-        digest = hash(head)
+        loose, free, reducible, key, digests = 0, self.free, False, [head], [hash(head)]
         for child in children:
             loose |= child.loose
             reducible |= child.reducible
             key.append(child.key)
-            digest = hash((digest, child._hash))
+            digests.append(child._hash)
             if child.free:
                 free = free | child.free if free else child.free
-        vars(self).update(
-            children=children,
-            key=tuple(key),
-            loose=loose,
-            free=free,
-            reducible=reducible,
-            _hash=digest,
-        )
+        summary = self.__dict__  # a frozen dataclass refuses plain assignment
+        summary["children"], summary["key"] = children, tuple(key)
+        summary["loose"], summary["free"], summary["reducible"] = loose, free, reducible
+        summary["_hash"] = hash(tuple(digests))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._hash == other._hash and self.key == other.key
@@ -147,17 +143,23 @@ def fresh() -> Free:
     return Free(next(_names))
 
 
+@cache
+def bound(index: int) -> Var:
+    """`Var(index)`, made only once."""
+    return Var(index)
+
+
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """The same node over changed children. The caller minds the binder of a `Lam`."""
-    match term:
-        case Atom(predicate, arguments):
-            return Atom(predicate, tuple(map(change, arguments)))
-        case Op(operator, arguments):
-            return Op(operator, tuple(map(change, arguments)))
-        case Lam(body):
-            return Lam(change(body))
-        case App(function, argument):
-            return App(change(function), change(argument))
+    # Not a match statement, which is several times slower, and every rewrite runs through here.
+    if isinstance(term, Atom):
+        return Atom(term.predicate, tuple(map(change, term.arguments)))
+    if isinstance(term, Op):
+        return Op(term.operator, tuple(map(change, term.arguments)))
+    if isinstance(term, Lam):
+        return Lam(change(term.body))
+    if isinstance(term, App):
+        return App(change(term.function), change(term.argument))
     return term
 
 
@@ -193,7 +195,7 @@ def _close(term: Term, variable: Term, depth: int) -> Term:
     if variable not in term.free:
         return term
     if isinstance(term, Free):
-        return Var(depth)
+        return bound(depth)
     inner = depth + isinstance(term, Lam)
     return map_children(term, lambda child: _close(child, variable, inner))
 
@@ -202,19 +204,20 @@ def apply(function: Term, *arguments: Term) -> Term:
     """Apply a function, reducing at once where it is an abstraction. No index may be loose."""
     for argument in arguments:
         if isinstance(function, Lam):
-            function = _open(function.body, argument, 0)
+            function = instantiate(function.body, (argument,))
         else:
             function = App(function, argument)
     return function
 
 
-def _open(term: Term, argument: Term, depth: int) -> Term:
+def instantiate(term: Term, arguments: Sequence[Term], depth: int = 0) -> Term:
+    """Replace each loose index by the argument at that position."""
     if not term.loose >> depth:
         return term
     if isinstance(term, Var):
-        return argument
+        return arguments[term.index - depth]
     inner = depth + isinstance(term, Lam)
-    return map_children(term, lambda child: _open(child, argument, inner))
+    return map_children(term, lambda child: instantiate(child, arguments, inner))
 
 
 def shift(term: Term, by: int, depth: int = 0) -> Term:
@@ -222,9 +225,14 @@ def shift(term: Term, by: int, depth: int = 0) -> Term:
     if not term.loose >> depth:
         return term
     if isinstance(term, Var):
-        return Var(term.index + by)
+        return bound(term.index + by)
     inner = depth + isinstance(term, Lam)
     return map_children(term, lambda child: shift(child, by, inner))
+
+
+def body_of(members: Term) -> Term:
+    """The formula, under one more binder, that says its variable is in a set."""
+    return members.body if isinstance(members, Lam) else App(shift(members, 1), bound(0))
 
 
 def open_lambda(term: Term) -> tuple[list[Free], Term]:
