@@ -108,11 +108,7 @@ def _leaf(tree: Tree) -> _Denotation:
         case Builtin.UNION:
             components, condition = (a, b, c), op("or", apply(a, c), apply(b, c))
         case Builtin.ARGMAX | Builtin.ARGMIN:
-            ranks = [child.head for relation, child in tree.edges if _is_rank(tree, relation)]
-            rank = ranks[0] if ranks else Const(1)
-            if not isinstance(rank, Const):
-                raise FormError(f"the rank of {head.value} must be a number")
-            condition = apply(op(head.value, Lam(TRUE), a, rank), b)
+            condition = apply(op(head.value, Lam(TRUE), a, _rank(tree)), b)
         case Builtin.MORE | Builtin.LESS:
             order, best = (">", "max") if head is Builtin.MORE else ("<", "min")
             components = (a, b, c)
@@ -120,6 +116,15 @@ def _leaf(tree: Tree) -> _Denotation:
         case _:
             condition = _quantified(head, (c,), apply(a, c), apply(b, c))
     return _Denotation((_Column(components),), (condition,))
+
+
+def _rank(tree: Tree) -> Const:
+    match [child for relation, child in tree.edges if _is_rank(tree, relation)]:
+        case []:
+            return Const(1)
+        case [Tree(Const() as rank, ())]:
+            return rank
+    raise FormError("the rank of a superlative must be one number")
 
 
 def _is_rank(tree: Tree, relation: object) -> bool:
@@ -264,7 +269,7 @@ def _compare(
     judge = _denote(child)
     if len(judge.columns) != 1 or judge.root.store:
         raise FormError("the child of a C edge has a mark that is not executed")
-    first, *later = judge.root.components
+    first, *later = judge.root.individuals
     if child.head in _RANKERS:
         given = {first: pairs.root.components[0], later[0]: member}
         verdict = _hide(later[1:], _substituted(judge.conditions, given))

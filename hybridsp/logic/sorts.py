@@ -136,6 +136,9 @@ class _Inference:
                 # What is not a river may be of any sort, though it is still an entity.
                 for part in parts:
                     self._narrow_aside(part, depth)
+            case Op("most", (restrictor, scope)):
+                (allowed,), (found,) = self._places(restrictor, depth), self._places(scope, depth)
+                _meet(found, allowed, "the second set of most")
             case _:
                 for part in formula.children:
                     self._places(part, depth)

@@ -49,11 +49,10 @@ def _check_arguments(
     if len(arguments) != len(parameters):
         raise IllTypedError(f"{name} takes {len(parameters)} arguments, not {len(arguments)}")
     for position, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), 1):
-        expectation = f"argument {position} of {name} must be {parameter.value}"
-        if not parameter.accepts(found := type_of(argument)):
-            raise IllTypedError(f"{expectation}, but it is {describe(found)}")
-        if parameter is Parameter.RANK and not _is_rank(argument):
-            raise IllTypedError(expectation)
+        fits = parameter.accepts(found := type_of(argument))
+        if not fits or (parameter is Parameter.RANK and not _is_rank(argument)):
+            expectation = f"argument {position} of {name} must be {parameter.value}"
+            raise IllTypedError(expectation + ("" if fits else f", but it is {describe(found)}"))
 
 
 def _is_rank(term: Term) -> bool:
