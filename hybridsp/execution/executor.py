@@ -8,18 +8,18 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from hybridsp.errors import BudgetError, UnboundedError
+from hybridsp.errors import BudgetError, IllTypedError, UnboundedError
 from hybridsp.execution import aggregates
 from hybridsp.execution.aggregates import NO_VALUE
 from hybridsp.execution.denotation import Denotation
-from hybridsp.execution.planning import indices, is_ready, is_set, priority
+from hybridsp.execution.planning import Priority, indices, is_ready, is_set, priority, widen
 from hybridsp.execution.table import GROUP, UNIT, Mask, Table, contains, expand, union
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.dictionary import Codes
 from hybridsp.kb.relation import Relation
-from hybridsp.logic.operators import OPERATORS, ORDERINGS, SUPERLATIVES, conjuncts, op
+from hybridsp.logic.operators import OPERATORS, ORDERINGS, SUPERLATIVES, conjoin, conjuncts, op
 from hybridsp.logic.sorts import infer_kinds
-from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, shift
+from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, body_of, shift
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.types import INDIVIDUAL
 from hybridsp.logic.values import Kind, Sort
@@ -70,6 +70,8 @@ class _Run:
 
     def denote(self, form: Term) -> Codes:
         match form:
+            case Lam(Lam() | Op("argmax" | "argmin")):
+                raise IllTypedError("the form is a relation, which has no answer")
             case Lam(body):
                 return self._set(body)
             case Op(name) if name in SUPERLATIVES:
@@ -97,23 +99,40 @@ class _Run:
         return self._cross(table, level, members)
 
     def _expand(self, formula: Term, table: Table, depth: int) -> Table:
-        if isinstance(formula, Op) and formula.operator == "exists":
-            table = self._solve(_body(formula.arguments[0]), table, depth + 1)
-            return table.select(level for level in table.columns if level != depth)
+        match formula:
+            case Op("exists", (members,)):
+                table = self._solve(body_of(members), table, depth + 1)
+                return table.select(level for level in table.columns if level != depth)
+            case Op("or", branches) if branches:
+                solved = (self._solve(branch, table, depth) for branch in branches)
+                return union([self._cover(rows, _levels(formula, depth)) for rows in solved])
+        return self._conjoin(formula, table, depth)
+
+    def _conjoin(self, formula: Term, table: Table, depth: int) -> Table:
+        """Solve the conjuncts one by one, each time the cheapest that is ready."""
         pending = list(conjuncts(formula))
         while pending:
+            if not table.size:
+                return Table.empty([*table.columns, *_levels(formula, depth)])
             bound = _bound(table, depth)
-            ready = [part for part in pending if is_ready(part, bound)]
-            if not ready:
+            if ready := [part for part in pending if is_ready(part, bound)]:
+                part = self._cheapest(ready, bound)
+                pending.remove(part)
+                table = (self._step if part is formula else self._solve)(part, table, depth)
+            elif widened := widen(formula, pending):
+                return self._expand(widened, table, depth)
+            else:
                 table = self._range_over_entities(formula, table, depth)
-                continue
-            part = min(ready, key=lambda part: priority(part, bound))
-            pending.remove(part)
-            table = (self._step if part is formula else self._solve)(part, table, depth)
         return table
 
+    def _cheapest(self, ready: list[Term], bound: int) -> Term:
+        first = min(ready, key=lambda part: priority(part, bound))
+        if len(ready) == 1 or priority(first, bound) is not Priority.SET:
+            return first
+        return min(filter(is_set, ready), key=lambda part: len(self._set(part)))
+
     def _step(self, formula: Term, table: Table, depth: int) -> Table:
-        """Solve a ready formula that is neither a conjunction nor existential."""
+        """Solve a ready formula that is not built by ∧, ∨ or ∃."""
         match formula:
             case Atom(name, arguments):
                 relation = self._kb.relations[Predicate(name, len(arguments))]
@@ -125,8 +144,6 @@ class _Run:
                 return self._join(table, relation, [numbers, self._known(member, table, depth)])
             case Op("=", (left, right)):
                 return _equate(table, *(self._known(side, table, depth) for side in (left, right)))
-            case Op("or", branches) if branches:
-                return union([self._solve(branch, table, depth) for branch in branches])
         return table.where(self._test(formula, table, depth))
 
     def _test(self, formula: Term, table: Table, depth: int) -> Mask:
@@ -145,11 +162,13 @@ class _Run:
             case Op("most", (restrictor, scope)):
                 groups, numbers = _groups(formula, table, depth)
                 members = self._members(restrictor, groups, depth)
-                inside = self._solve(_body(scope), members, depth + 1)
+                inside = self._solve(body_of(scope), members, depth + 1)
                 whole = np.bincount(members.columns[GROUP], minlength=groups.size)
                 part = np.bincount(inside.columns[GROUP], minlength=groups.size)
                 return (2 * part > whole)[numbers]
-        return np.zeros(table.size, np.bool_)  # the empty disjunction
+            case Op("or", ()):
+                return np.zeros(table.size, np.bool_)
+        raise ValueError("only a canonical form that has passed the type check can be executed")
 
     def _known(self, term: Term, table: Table, depth: int) -> Codes | int:
         """A term's value in each row or, for a variable that is not bound yet, its level."""
@@ -173,9 +192,9 @@ class _Run:
 
     def _members(self, relation: Term, groups: Table, depth: int) -> Table:
         """The rows of a set or relation for each group, in new columns from `depth` on."""
-        body, inner = _body(relation), depth + 1
+        body, inner = body_of(relation), depth + 1
         while isinstance(body, Lam) or (isinstance(body, Op) and body.operator in SUPERLATIVES):
-            body, inner = _body(body), inner + 1
+            body, inner = body_of(body), inner + 1
         return self._cover(self._solve(body, groups, inner), range(depth, inner))
 
     def _winners(self, superlative: Op, groups: Table, depth: int) -> Relation:
@@ -183,8 +202,9 @@ class _Run:
         members, measure, rank = superlative.arguments
         assert isinstance(rank, Const)
         assert isinstance(rank.value, int)
-        rows = self._solve(_body(members), groups, depth + 1)
-        rows = self._solve(_body(_body(measure)), rows, depth + 2)
+        # Solved together, since either may be the one that supplies the members.
+        both = (*conjuncts(shift(body_of(members), 1)), *conjuncts(body_of(body_of(measure))))
+        rows = self._solve(conjoin(both), groups, depth + 2)
         columns = self._cover(rows, [depth, depth + 1]).columns
         pairs = columns[GROUP], columns[depth]
         largest = superlative.operator == "argmax"
@@ -254,18 +274,17 @@ def _is_aggregate(term: Op) -> bool:
     return OPERATORS[term.operator].result is INDIVIDUAL
 
 
-def _body(members: Term) -> Term:
-    """The formula, under one more binder, that says its variable is in a set."""
-    return members.body if isinstance(members, Lam) else App(shift(members, 1), Var(0))
-
-
 def _bound(table: Table, depth: int) -> int:
     return sum(1 << (depth - 1 - level) for level in table.columns if level != GROUP)
 
 
+def _levels(term: Term, depth: int) -> list[int]:
+    return [depth - 1 - index for index in indices(term.loose)]
+
+
 def _groups(term: Term, table: Table, depth: int) -> tuple[Table, Codes]:
     """A term is worked out once for each distinct binding of its own variables."""
-    return table.group([depth - 1 - index for index in indices(term.loose)])
+    return table.group(_levels(term, depth))
 
 
 def _equate(table: Table, left: Codes | int, right: Codes | int) -> Table:

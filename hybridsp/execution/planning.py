@@ -3,10 +3,22 @@
 Sets of variables are bit masks over de Bruijn indices, as in `Term.loose`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from functools import lru_cache
 
-from hybridsp.logic.terms import App, Atom, Lam, Op, Term, Var
+from hybridsp.logic.operators import conjuncts, op
+from hybridsp.logic.terms import App, Atom, Lam, Op, Term, Var, shift
+
+
+class Priority(IntEnum):
+    """Lower goes first: tests, then steps along a join, and last what may be a cross product."""
+
+    LOOKUP = 0
+    TEST = 1
+    JOIN = 2
+    SET = 3
+    SCAN = 4
 
 
 def indices(variables: int) -> Iterator[int]:
@@ -52,10 +64,22 @@ def is_set(formula: Term) -> bool:
     return formula.loose.bit_count() == 1 and _is_ready(formula, 0)
 
 
-def priority(formula: Term, bound: int) -> int:
-    """Lower goes first: tests, then steps along a join, and last what may be a cross product."""
+def priority(formula: Term, bound: int) -> Priority:
     if not formula.loose & ~bound:
-        return 0 if is_set(formula) or not formula.loose else 1
+        return Priority.LOOKUP if is_set(formula) or not formula.loose else Priority.TEST
     if formula.loose & bound:
-        return 2
-    return 3 if is_set(formula) else 4
+        return Priority.JOIN
+    return Priority.SET if is_set(formula) else Priority.SCAN
+
+
+def widen(conjunction: Term, stuck: Sequence[Term]) -> Term | None:
+    """Stretch a stuck ∃ or ∨ over the other conjuncts, so that their parts can go in any order."""
+    for part in stuck:
+        others = [other for other in conjuncts(conjunction) if other is not part]
+        match part:
+            case Op("exists", (Lam(body),)):
+                moved = (shift(other, 1) for other in others)
+                return op("exists", Lam(op("and", *moved, *conjuncts(body))))
+            case Op("or", branches):
+                return op("or", *(op("and", *others, *conjuncts(branch)) for branch in branches))
+    return None

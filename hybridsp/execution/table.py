@@ -20,6 +20,10 @@ class Table(NamedTuple):
     """Keyed by the depth of the variable's binder, which stays the same under further binders."""
     size: int
 
+    @classmethod
+    def empty(cls, levels: Iterable[int]) -> "Table":
+        return cls(dict.fromkeys(levels, np.empty(0, np.int64)), 0)
+
     def take(self, rows: Codes) -> "Table":
         return Table({level: column[rows] for level, column in self.columns.items()}, len(rows))
 
