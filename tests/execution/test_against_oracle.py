@@ -1,0 +1,56 @@
+"""The executor agrees with the naive evaluator on random terms."""
+
+import pytest
+
+from hybridsp.execution import Executor, executor
+from hybridsp.logic.canonical import canonical
+from hybridsp.logic.operators import OPERATORS
+from hybridsp.logic.sorts import infer_kinds
+from hybridsp.logic.terms import Const, Op, subterms
+from hybridsp.logic.typecheck import check
+from hybridsp.logic.values import Kind, Sort, kind_of
+from tests.oracles.evaluator import evaluate
+from tests.oracles.random_terms import random_term
+from tests.oracles.samples import SEEDS, sample
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_executor_agrees_with_the_naive_evaluator(seed: int) -> None:
+    world, terms = sample(seed, random_term)
+    kb = world.knowledge_base()
+    warm = Executor(kb)
+    for term in terms:
+        form, expected = canonical(term), evaluate(term, world)
+        check(form, kb.schema)
+        for denotation in (Executor(kb).execute(form), warm.execute(form)):
+            assert set(map(Const, denotation)) == expected, term
+            assert len(denotation) == len(expected), term
+
+
+def test_answers_survive_a_cache_that_keeps_overflowing(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr(executor, "_MAX_KEPT_VALUES", 500)
+    world, terms = sample(0, random_term)
+    forgetful = Executor(world.knowledge_base())
+    for term in terms:
+        assert set(map(Const, forgetful.execute(canonical(term)))) == evaluate(term, world), term
+
+
+def test_answers_have_the_inferred_kinds() -> None:
+    world, terms = sample(0, random_term)
+    kb = world.knowledge_base()
+    for form in map(canonical, terms):
+        (allowed,) = infer_kinds(form, kb.schema).result or [{Sort.whole(Kind.BOOLEAN)}]
+        assert {Sort.whole(kind_of(value)) for value in Executor(kb).execute(form)} <= allowed
+
+
+def test_random_terms_reach_every_operator_and_kind_of_answer() -> None:
+    world, terms = sample(0, random_term)
+    terms += sample(1, random_term)[1] + sample(2, random_term)[1]
+    parts = [part for term in terms for part in subterms(term) if isinstance(part, Op)]
+    assert {part.operator for part in parts} == set(OPERATORS)
+    correlated = {part.operator for part in parts if part.loose}
+    assert correlated >= {"count", "sum", "average", "min", "max", "argmax", "argmin", "most"}
+    run = Executor(world.knowledge_base()).execute
+    answers = [list(run(canonical(term))) for term in terms]
+    assert {kind_of(value) for answer in answers for value in answer} == set(Kind)
+    assert 0.4 < sum(map(any, answers)) / len(answers) < 0.9

@@ -1,0 +1,1 @@
+"""Slow, obvious versions of the core, and seeded inputs on which to compare it with them."""

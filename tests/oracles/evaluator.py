@@ -1,0 +1,147 @@
+"""The naive evaluator: tries every value for every variable, on the term as it was written."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+
+from hybridsp.logic.operators import AGGREGATES, MIRRORED, SUPERLATIVES
+from hybridsp.logic.terms import (
+    App,
+    Atom,
+    Const,
+    Free,
+    Lam,
+    Op,
+    Term,
+    apply,
+    constants,
+    fresh,
+    map_children,
+    subterms,
+)
+from tests.oracles.world import Row, Universe, World, compare, quantify, winners
+
+Bindings = Mapping[Term, Const]
+
+_LAMBDA = "λ"
+_VALUED = ("count", *AGGREGATES)
+
+
+def evaluate(term: Term, world: World) -> set[Const]:
+    """The members of a set, a value (if it has one), or a formula's truth value."""
+    named = _name_binders(term)
+    universe = Universe(world.individuals().union(map(Const, constants(term))))
+    literals = _literal_variables(named, world)
+    return universe.settle(lambda: _Evaluation(world, universe, literals).denote(named))
+
+
+class _Evaluation:
+    def __init__(self, world: World, universe: Universe, literals: set[Term]) -> None:
+        self._world = world
+        self._universe = universe
+        self._literals = literals
+        self._known: dict[tuple[Term, frozenset[tuple[Term, Const]]], frozenset[Row]] = {}
+
+    def denote(self, term: Term) -> set[Const]:
+        if _variables(term):
+            return {member for (member,) in self._rows(term, {})}
+        if isinstance(term, Const) or (isinstance(term, Op) and term.operator in _VALUED):
+            value = self._value(term, {})
+            return {value} if value else set()
+        return {Const(self._holds(term, {}))}
+
+    def _holds(self, formula: Term, bindings: Bindings) -> bool:
+        match formula:
+            case Atom(name, arguments):
+                return tuple(self._value(a, bindings) for a in arguments) in self._world.facts[name]
+            case App(members, member):
+                return (self._value(member, bindings),) in self._rows(members, bindings)
+            case Op("and", parts):
+                return all(self._holds(part, bindings) for part in parts)
+            case Op("or", parts):
+                return any(self._holds(part, bindings) for part in parts)
+            case Op("not", (inner,)):
+                return not self._holds(inner, bindings)
+            case Op("implies", (condition, consequence)):
+                return not self._holds(condition, bindings) or self._holds(consequence, bindings)
+            case Op("exists", (members,)):
+                return bool(self._rows(members, bindings))
+            case Op("forall", (members,)):
+                return len(self._rows(members, bindings)) == len(self._range(*_variables(members)))
+            case Op("most", sets):
+                return quantify("most", *(self._rows(members, bindings) for members in sets))
+            case Op(name, sides):
+                return compare(name, *(self._value(side, bindings) for side in sides))
+        raise AssertionError(formula)
+
+    def _value(self, term: Term, bindings: Bindings) -> Const | None:
+        if isinstance(term, Op):
+            return self._universe.aggregate(term.operator, self._rows(term.arguments[0], bindings))
+        return term if isinstance(term, Const) else bindings[term]
+
+    def _rows(self, relation: Term, bindings: Bindings) -> frozenset[Row]:
+        key = relation, frozenset(item for item in bindings.items() if item[0] in relation.free)
+        if key not in self._known:
+            self._known[key] = frozenset(self._enumerate(relation, bindings))
+        return self._known[key]
+
+    def _enumerate(self, relation: Term, bindings: Bindings) -> Iterator[Row]:
+        match relation:
+            case Op("λ", (variable, body)):
+                for value in self._range(variable):
+                    for row in self._rows(body, {**bindings, variable: value}):
+                        yield value, *row
+            case Op("argmax" | "argmin" as name, (members, measure, Const(int(rank)))):
+                allowed = self._rows(members, bindings)
+                pairs = [pair for pair in self._rows(measure, bindings) if pair[:1] in allowed]
+                yield from product(winners(pairs, name == "argmax", rank))
+            case _ if self._holds(relation, bindings):
+                yield ()
+
+    def _range(self, variable: Term) -> frozenset[Const]:
+        return self._universe.individuals if variable in self._literals else self._world.entities
+
+
+def _name_binders(term: Term) -> Term:
+    """Turn each abstraction into λ(variable, body), with a variable of its own."""
+    if isinstance(term, Lam):
+        variable = fresh()
+        return Op(_LAMBDA, (variable, _name_binders(apply(term, variable))))
+    return map_children(term, _name_binders)
+
+
+def _variables(relation: Term) -> list[Term]:
+    """The variable of each place of a set or relation."""
+    match relation:
+        case Op("λ", (variable, body)):
+            return [variable, *_variables(body)]
+        case Op("argmax" | "argmin", (members, _, _)):
+            return _variables(members)
+    return []
+
+
+def _literal_variables(term: Term, world: World) -> set[Term]:
+    """The variables that the term ties to a literal. The others range over entities."""
+    ties = [set(tie) for part in subterms(term) for tie in _ties(part, world)]
+    literals = {
+        part
+        for tie in ties
+        for part in tie
+        if not (isinstance(part, Free) or part in world.entities)
+    }
+    while joined := [tie for tie in ties if tie & literals and tie - literals]:
+        literals.update(*joined)
+    return literals
+
+
+def _ties(term: Term, world: World) -> list[tuple[Term, ...]]:
+    """Terms that must be of one kind."""
+    match term:
+        case Atom(name, arguments):
+            return list(zip(arguments, next(iter(world.facts[name])), strict=True))
+        case App(members, member):
+            return [(member, *_variables(members))]
+        case Op(name, sides) if name in MIRRORED:
+            return [sides]
+        case Op(name, (first, second, *_)) if name in ("most", *SUPERLATIVES):
+            return [(_variables(first)[0], _variables(second)[0])]
+    return []
