@@ -21,7 +21,7 @@ from hybridsp.logic.values import Entity
 from hybridsp.notation.dcs_words import BUILTINS, implied_arity
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
-from hybridsp.notation.reading import Reading, limit_depth, reference_in
+from hybridsp.notation.reading import Reading, reference_in, within_limits
 from hybridsp.notation.syntax import Node, Place
 from hybridsp.notation.tokens import read_literal
 
@@ -73,7 +73,7 @@ class _Reader:
         def restore(term: Term) -> Term:
             return self._unsettled.get(term) or map_children(term, restore)
 
-        term = limit_depth(lower(tree))
+        term = within_limits(lower(tree))
         return restore(term) if self._unsettled else term
 
     def _tree(self, node: Node, above: Relation | None) -> Tree:

@@ -11,7 +11,7 @@ from hybridsp.notation.geoquery_words import (
     identified,
 )
 from hybridsp.notation.names import Reference
-from hybridsp.notation.reading import Reading
+from hybridsp.notation.reading import Reading, within_limits
 from hybridsp.notation.shapes import split_on
 from hybridsp.notation.syntax import Node, count_arguments
 from hybridsp.notation.tokens import read_literal
@@ -79,7 +79,7 @@ def best(operator: str, member: Free, degree: Free, formula: Term) -> Term:
 
 def best_by_count(operator: str, member: Free, counted: Free, formula: Term) -> Term:
     """`most` and `fewest`. Only a member with something to count can have the fewest."""
-    conditions, link = split_on(counted, formula)
+    conditions, link = split_on(counted, within_limits(formula))
     if operator == "argmin":
         conditions = op("and", conditions, exists(counted, link))
     degree = fresh()

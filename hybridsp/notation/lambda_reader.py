@@ -23,7 +23,7 @@ from hybridsp.logic.terms import Const, Term, apply, fresh, lam, substitute
 from hybridsp.notation.lambda_words import COMPARATORS, OPERATOR_WORDS, QUANTIFIERS
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
-from hybridsp.notation.reading import Reading, limit_depth, reference_in
+from hybridsp.notation.reading import Reading, reference_in, within_limits
 from hybridsp.notation.syntax import Node, count_arguments
 from hybridsp.notation.tokens import read_literal
 
@@ -54,7 +54,7 @@ def read_relation(text: str, names: Names) -> Term:
 
 def read_expression(text: str, names: Names) -> Term:
     elaborator = _Elaborator(text, names)
-    term = limit_depth(elaborator.expression(elaborator.root))
+    term = within_limits(elaborator.expression(elaborator.root))
     return substitute(term, elaborator.reading.settle(term, first_order=False))
 
 
@@ -96,6 +96,8 @@ class _Elaborator:
         self._untyped: set[Term] = set()
         """The variables of a higher-order expression, which may be of any type."""
         self._steps = 0
+        self._head_place = self.root.node.place
+        """Where the head that was last unwound to is written, even if it is a variable."""
 
     def expression(self, item: _Item) -> Term:
         """A term of any type."""
@@ -175,7 +177,7 @@ class _Elaborator:
                 raise self.root.node.place.error(
                     "the form does not reduce: a function is applied to itself, or it is huge"
                 )
-            node = item.node
+            node, self._head_place = item.node, item.node.place
             if node.kind == "call" and not item.operator:
                 item, *written = item.parts
                 arguments[:0] = written
@@ -190,16 +192,15 @@ class _Elaborator:
     def _formula(self, item: _Item, extra: Sequence[Term] = ()) -> Term:
         """The formula that an item makes with some further arguments."""
         head, arguments = self._unwind(item, extra)
+        place = self._head_place
         if not isinstance(head, _Closure) and head in self._untyped:
             return apply(head, *map(self.expression, arguments))
         hoisted: _Hoisted = []
         formula = self._predication(head, arguments, hoisted) if arguments else None
         if formula is None and not arguments and isinstance(head, _Closure):
             formula = self._compound(head, hoisted)
-        written = head if isinstance(head, _Closure) else item
-        place = (written if isinstance(written, _Closure) else self.root).node.place
         if formula is None:
-            raise place.error(self._mismatch(head, arguments, len(extra)), IllTypedError)
+            raise place.error(self._mismatch(head, arguments), IllTypedError)
         if hoisted:
             variables, conditions = zip(*hoisted, strict=True)
             formula = exists(*variables, conjoin([*conditions, formula]))
@@ -279,11 +280,12 @@ class _Elaborator:
         term = op(call.operator, self.relation(members, 1), self.relation(measure, 2), rank)
         return self.reading.note(term, call.node.place)
 
-    def _mismatch(self, head: _Item, arguments: list[_Item], extra: int) -> str:
+    def _mismatch(self, head: _Item, arguments: list[_Item]) -> str:
         found = "a single value" if self.is_value(head) else _shape(self.arities(head)[0])
-        if len(arguments) > extra:
+        if any(isinstance(argument, _Closure) for argument in arguments):
             return f"{found} cannot be applied to these arguments"
-        return f"expected {'a value or ' * (extra == 1)}{_shape(extra)}, not {found}"
+        wanted = "a value or a set" if len(arguments) == 1 else _shape(len(arguments))
+        return f"expected {wanted}, not {found}"
 
 
 def _shape(arity: int) -> str:

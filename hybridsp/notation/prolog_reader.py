@@ -24,6 +24,7 @@ from hybridsp.notation.geoquery_words import (
 )
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
+from hybridsp.notation.reading import within_limits
 from hybridsp.notation.syntax import Node, count_arguments
 
 _COMPARATORS = {"=<": "<=", "\\=": "="}
@@ -185,7 +186,7 @@ class _Reader:
         """The goal is solved in isolation, and its winning solutions then join the rest."""
         variable, goal = arguments
         inner: _Scope = {}
-        formula = self._goal(goal, inner)
+        formula = within_limits(self._goal(goal, inner))
         ranked = degree = self._bound(variable, inner)
         operator, measure = SUPERLATIVE_WORDS[word.word]
         measured = formula

@@ -38,7 +38,15 @@ from hybridsp.notation.names import (
     of_first_kind,
     prefer,
 )
-from hybridsp.notation.syntax import MAX_NESTING, TOO_DEEP, Node, Place, count_arguments, either
+from hybridsp.notation.syntax import (
+    MAX_NESTING,
+    MAX_PARTS,
+    TOO_DEEP,
+    Node,
+    Place,
+    count_arguments,
+    either,
+)
 
 _MAX_LISTED = 8
 _MAX_SUGGESTED = 3
@@ -124,13 +132,13 @@ class Reading:
 
     def relation(self, term: Term) -> Term:
         """The canonical form of a term that has a simple type, once its kinds are checked."""
-        settled = self.settle(limit_depth(term))
+        settled = self.settle(within_limits(term))
         term = substitute(term, settled)
         if self._kind_error(term):
             for part, place in [*self._parts(), (term, self._start)]:
                 if error := self._kind_error(substitute(part, settled)):
                     raise place.error(str(error), IllTypedError)
-        return limit_depth(canonical(term))
+        return within_limits(canonical(term))
 
     def settle(self, term: Term, *, first_order: bool = True) -> dict[Term, Const]:
         """The constant for each ambiguous name in a term."""
@@ -217,13 +225,15 @@ class Reading:
         return self.names.reference(value)
 
 
-def limit_depth(term: Term) -> Term:
-    """Refuse a term so deep that the recursive passes over it could overflow the stack."""
-    level = [term]
+def within_limits(term: Term) -> Term:
+    """Refuse a term so deep or so large that the recursive passes over it might not finish."""
+    level, parts = [term], 0
     for _ in range(MAX_NESTING):
-        level = list({id(child): child for part in level for child in part.children}.values())
+        level = [child for part in level for child in part.children]
         if not level:
             return term
+        if (parts := parts + len(level)) > MAX_PARTS:
+            raise FormError(f"the form expands to too many parts; the limit is {MAX_PARTS:,}")
     raise FormError(TOO_DEEP)
 
 

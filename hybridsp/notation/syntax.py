@@ -8,6 +8,8 @@ MAX_LENGTH = 20_000
 """Characters in a form."""
 MAX_NESTING = 100
 """Levels of a syntax tree, and of the term that it means."""
+MAX_PARTS = 10_000
+"""Nodes in that term, which reduction and repeated goals can make far larger than its text."""
 TOO_DEEP = f"the form is nested more than {MAX_NESTING} levels deep"
 
 _CONTEXT = 60  # characters shown on each side of the caret
