@@ -12,14 +12,14 @@ from hybridsp.errors import BudgetError, IllTypedError, UnboundedError
 from hybridsp.execution import aggregates
 from hybridsp.execution.aggregates import NO_VALUE
 from hybridsp.execution.denotation import Denotation
-from hybridsp.execution.planning import Priority, indices, is_ready, is_set, priority, widen
+from hybridsp.execution.planning import Priority, is_ready, is_set, priority, widen
 from hybridsp.execution.table import GROUP, UNIT, Mask, Table, contains, expand, union
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.dictionary import Codes
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.operators import OPERATORS, ORDERINGS, SUPERLATIVES, conjoin, conjuncts, op
 from hybridsp.logic.sorts import infer_kinds
-from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, body_of, shift
+from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, body_of, levels, shift
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.types import INDIVIDUAL
 from hybridsp.logic.values import Kind, Sort
@@ -53,9 +53,16 @@ class Executor:
         self.budget = budget
         self._cache = _SetCache()
 
+    def __reduce__(self) -> tuple[type, tuple[KnowledgeBase, int]]:
+        return type(self), (self.kb, self.budget)  # a worker makes its own cache
+
     def execute(self, form: Term) -> Denotation:
         """The denotation of a canonical, well-typed form."""
         return Denotation(_Run(self.kb, self._cache, self.budget).denote(form), self.kb)
+
+    def rows(self, relation: Term) -> Relation:
+        """The rows of a canonical, well-typed relation of any arity."""
+        return _Run(self.kb, self._cache, self.budget).rows(relation)
 
 
 class _Run:
@@ -79,6 +86,10 @@ class _Run:
         if isinstance(form, Const) or (isinstance(form, Op) and _is_aggregate(form)):
             return self._set(op("=", Var(0), form))
         return self._dictionary.encode_all([self._solve(form, UNIT, 0).size > 0])
+
+    def rows(self, relation: Term) -> Relation:
+        columns = self._members(relation, UNIT, 0).columns
+        return Relation.distinct([columns[level] for level in sorted(columns)])
 
     def _set(self, formula: Term) -> Codes:
         """The sorted values of a formula's one variable."""
@@ -105,7 +116,7 @@ class _Run:
                 return table.select(level for level in table.columns if level != depth)
             case Op("or", branches) if branches:
                 solved = (self._solve(branch, table, depth) for branch in branches)
-                return union([self._cover(rows, _levels(formula, depth)) for rows in solved])
+                return union([self._cover(rows, levels(formula, depth)) for rows in solved])
         return self._conjoin(formula, table, depth)
 
     def _conjoin(self, formula: Term, table: Table, depth: int) -> Table:
@@ -113,7 +124,7 @@ class _Run:
         pending = list(conjuncts(formula))
         while pending:
             if not table.size:
-                return Table.empty([*table.columns, *_levels(formula, depth)])
+                return Table.empty([*table.columns, *levels(formula, depth)])
             bound = _bound(table, depth)
             if ready := [part for part in pending if is_ready(part, bound)]:
                 part = self._cheapest(ready, bound)
@@ -249,9 +260,9 @@ class _Run:
         self._spend(left * right)
         return np.divmod(np.arange(left * right), max(right, 1))
 
-    def _cover(self, table: Table, levels: Iterable[int]) -> Table:
+    def _cover(self, table: Table, needed: Iterable[int]) -> Table:
         """Let each variable that nothing restricts range over all entities."""
-        for level in levels:
+        for level in needed:
             if level not in table.columns:
                 table = self._cross(table, level, self._kb.entity_codes)
         return table
@@ -259,9 +270,11 @@ class _Run:
     def _range_over_entities(self, formula: Term, table: Table, depth: int) -> Table:
         """Bind the outermost variable that the facts supply no value for, as in λx.¬state(x)."""
         kinds = infer_kinds(formula, self._kb.schema).variables
-        for index in indices(formula.loose & ~_bound(table, depth)):
-            if Var(index) not in kinds or Sort.whole(Kind.ENTITY) in kinds[Var(index)]:
-                return self._cover(table, [depth - 1 - index])
+        entity = Sort.whole(Kind.ENTITY)
+        for level in levels(formula, depth):
+            domain = kinds.get(Var(depth - 1 - level), {entity})
+            if level not in table.columns and entity in domain:
+                return self._cover(table, [level])
         raise UnboundedError("the form has infinitely many answers: no fact supplies a variable")
 
     def _spend(self, rows: int) -> None:
@@ -278,13 +291,9 @@ def _bound(table: Table, depth: int) -> int:
     return sum(1 << (depth - 1 - level) for level in table.columns if level != GROUP)
 
 
-def _levels(term: Term, depth: int) -> list[int]:
-    return [depth - 1 - index for index in indices(term.loose)]
-
-
 def _groups(term: Term, table: Table, depth: int) -> tuple[Table, Codes]:
     """A term is worked out once for each distinct binding of its own variables."""
-    return table.group(_levels(term, depth))
+    return table.group(levels(term, depth))
 
 
 def _equate(table: Table, left: Codes | int, right: Codes | int) -> Table:

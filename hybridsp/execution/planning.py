@@ -3,7 +3,7 @@
 Sets of variables are bit masks over de Bruijn indices, as in `Term.loose`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -19,11 +19,6 @@ class Priority(IntEnum):
     JOIN = 2
     SET = 3
     SCAN = 4
-
-
-def indices(variables: int) -> Iterator[int]:
-    """The indices in a mask, outermost first."""
-    return (index for index in reversed(range(variables.bit_length())) if variables >> index & 1)
 
 
 def is_ready(formula: Term, bound: int) -> bool:

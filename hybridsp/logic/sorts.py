@@ -10,7 +10,7 @@ from typing import Protocol
 
 from hybridsp.errors import IllTypedError
 from hybridsp.logic.operators import AGGREGATES, MIRRORED, OPERATORS, SUPERLATIVES
-from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var
+from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var, levels
 from hybridsp.logic.types import TRUTH
 from hybridsp.logic.values import ORDERED_KINDS, Kind, Sort, Value, kind_of
 
@@ -120,11 +120,7 @@ class _Inference:
                 allowed = self._restrict(right, allowed, depth, f"the right side of {name}")
                 self._restrict(left, allowed, depth, f"the left side of {name}")
             case Op("and", parts):
-                before = None
-                while before != self._domains:
-                    before = dict(self._domains)
-                    for part in parts:
-                        self._narrow(part, depth)
+                self._narrow_together(parts, depth)
             case Op("or", branches) if branches:
                 outcomes = [self._narrow_aside(branch, depth) for branch in branches]
                 self._domains = {
@@ -142,6 +138,18 @@ class _Inference:
             case _:
                 for part in formula.children:
                     self._places(part, depth)
+
+    def _narrow_together(self, parts: tuple[Term, ...], depth: int) -> None:
+        """Revisit only the parts whose variables changed, or nesting would double the work."""
+        left_as: dict[Term, list[Domain | None]] = {}
+        while stale := [part for part in parts if left_as.get(part) != self._state(part, depth)]:
+            for part in stale:
+                self._narrow(part, depth)
+                left_as[part] = self._state(part, depth)
+
+    def _state(self, term: Term, depth: int) -> list[Domain | None]:
+        keys: list[int | Free] = [*term.free, *levels(term, depth)]
+        return [self._domains.get(key) for key in keys]
 
     def _narrow_aside(self, term: Term, depth: int) -> dict[int | Free, Domain]:
         before = dict(self._domains)

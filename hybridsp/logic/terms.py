@@ -170,6 +170,12 @@ def subterms(term: Term) -> Iterator[Term]:
         yield from subterms(child)
 
 
+def levels(term: Term, depth: int) -> list[int]:
+    """For a term under `depth` binders, the depth of each one that it uses, outermost first."""
+    indices = reversed(range(term.loose.bit_length()))
+    return [depth - 1 - index for index in indices if term.loose >> index & 1]
+
+
 def constants(term: Term) -> list[Value]:
     return [part.value for part in subterms(term) if isinstance(part, Const)]
 

@@ -4,7 +4,7 @@ import pytest
 
 from hybridsp.logic.operators import exists, op, superlative
 from hybridsp.logic.sorts import infer_sorts
-from hybridsp.logic.terms import Term, fresh, lam
+from hybridsp.logic.terms import Term, fresh, lam, substitute
 from tests.oracles.atlas import ATLAS, CA, RED, atom, measure, members
 
 SCHEMA = ATLAS.knowledge_base().schema
@@ -47,3 +47,12 @@ def test_what_is_not_a_river_may_be_of_any_other_sort() -> None:
     inferred = infer_sorts(lam(x, op("not", atom("river", x))), SCHEMA)
     assert inferred
     assert {sort.name for sort in inferred.result[0]} >= {"city", "state"}
+
+
+def test_a_long_path_is_inferred_without_doubling_the_work_at_each_step() -> None:
+    path: Term = atom("border", x, CA)
+    for _ in range(40):
+        path = exists(y, op("and", atom("border", x, y), substitute(path, {x: y})))
+    inferred = infer_sorts(lam(x, path), SCHEMA)
+    assert inferred
+    assert [sort.name for sort in inferred.result[0]] == ["state"]
