@@ -1,14 +1,13 @@
 """The naive evaluator: tries every value for every variable, on the term as it was written."""
 
 from collections.abc import Iterator, Mapping
-from itertools import product
+from itertools import permutations, product
 
 from hybridsp.logic.operators import AGGREGATES, MIRRORED, SUPERLATIVES
 from hybridsp.logic.terms import (
     App,
     Atom,
     Const,
-    Free,
     Lam,
     Op,
     Term,
@@ -18,6 +17,7 @@ from hybridsp.logic.terms import (
     map_children,
     subterms,
 )
+from hybridsp.logic.values import Kind, kind_of
 from tests.oracles.world import Row, Universe, World, compare, quantify, winners
 
 Bindings = Mapping[Term, Const]
@@ -30,15 +30,15 @@ def evaluate(term: Term, world: World) -> set[Const]:
     """The members of a set, a value (if it has one), or a formula's truth value."""
     named = _name_binders(term)
     universe = Universe(world.individuals().union(map(Const, constants(term))))
-    literals = _literal_variables(named, world)
-    return universe.settle(lambda: _Evaluation(world, universe, literals).denote(named))
+    kinds = _kinds(named, world)
+    return universe.settle(lambda: _Evaluation(world, universe, kinds).denote(named))
 
 
 class _Evaluation:
-    def __init__(self, world: World, universe: Universe, literals: set[Term]) -> None:
+    def __init__(self, world: World, universe: Universe, kinds: Mapping[Term, Kind]) -> None:
         self._world = world
         self._universe = universe
-        self._literals = literals
+        self._kinds = kinds
         self._known: dict[tuple[Term, frozenset[tuple[Term, Const]]], frozenset[Row]] = {}
 
     def denote(self, term: Term) -> set[Const]:
@@ -58,7 +58,8 @@ class _Evaluation:
             case Op("and", parts):
                 return all(self._holds(part, bindings) for part in parts)
             case Op("or", parts):
-                return any(self._holds(part, bindings) for part in parts)
+                # Every branch is tried, since any of them may compute a new value.
+                return True in [self._holds(part, bindings) for part in parts]
             case Op("not", (inner,)):
                 return not self._holds(inner, bindings)
             case Op("implies", (condition, consequence)):
@@ -98,7 +99,8 @@ class _Evaluation:
                 yield ()
 
     def _range(self, variable: Term) -> frozenset[Const]:
-        return self._universe.individuals if variable in self._literals else self._world.entities
+        kind = self._kinds.get(variable, Kind.ENTITY)
+        return frozenset(i for i in self._universe.individuals if kind_of(i.value) is kind)
 
 
 def _name_binders(term: Term) -> Term:
@@ -119,27 +121,32 @@ def _variables(relation: Term) -> list[Term]:
     return []
 
 
-def _literal_variables(term: Term, world: World) -> set[Term]:
-    """The variables that the term ties to a literal. The others range over entities."""
-    ties = [set(tie) for part in subterms(term) for tie in _ties(part, world)]
-    literals = {
-        part
-        for tie in ties
-        for part in tie
-        if not (isinstance(part, Free) or part in world.entities)
+def _kinds(term: Term, world: World) -> dict[Term, Kind]:
+    """The kind of each variable that the term ties, however indirectly, to a value."""
+    ties = [tie for part in subterms(term) for tie in _ties(part, world)]
+    kinds: dict[Term, Kind] = {
+        part: kind_of(part.value) for tie in ties for part in tie if isinstance(part, Const)
     }
-    while joined := [tie for tie in ties if tie & literals and tie - literals]:
-        literals.update(*joined)
-    return literals
+    while found := {
+        b: kinds[a] for tie in ties for a, b in permutations(tie) if a in kinds and b not in kinds
+    }:
+        kinds |= found
+    return kinds
 
 
 def _ties(term: Term, world: World) -> list[tuple[Term, ...]]:
-    """Terms that must be of one kind."""
+    """Pairs of terms that must be of one kind."""
     match term:
         case Atom(name, arguments):
             return list(zip(arguments, next(iter(world.facts[name])), strict=True))
         case App(members, member):
             return [(member, *_variables(members))]
+        case Op("count", _):
+            return [(term, Const(0))]
+        case Op("sum" | "average", (table,)):
+            return [(term, Const(0)), (term, _variables(table)[-1])]
+        case Op("min" | "max", (table,)):
+            return [(term, _variables(table)[-1])]
         case Op(name, sides) if name in MIRRORED:
             return [sides]
         case Op(name, (first, second, *_)) if name in ("most", *SUPERLATIVES):
