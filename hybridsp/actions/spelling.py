@@ -1,0 +1,101 @@
+"""From a canonical form to its steps, and back."""
+
+from collections.abc import Container, Iterable, Iterator
+from itertools import takewhile
+
+from hybridsp.actions.choices import Choice, fold, unfold
+from hybridsp.actions.steps import Mark, Need, Operation, Rank, Slot, Step, slots
+from hybridsp.logic.canonical import canonical
+from hybridsp.logic.operators import OPERATORS, Parameter, conjoin, conjuncts
+from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, shift
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.typecheck import type_of
+from hybridsp.logic.types import SET, relation_arity
+
+
+def to_steps(form: Term, choices: Container[object] = ()) -> list[Step]:
+    """The steps of a closed, simply typed, canonical form. Each of `choices` is a single step."""
+    folded = fold(form, choices)
+    if type_of(form) == SET:
+        return list(_spell_node(Mark.LAMBDA, [folded]))
+    return list(_spell(folded))
+
+
+def to_form(steps: Iterable[Step]) -> Term:
+    """The canonical form that the steps of a complete `Prefix` write."""
+    rest = iter(steps)
+    return canonical(unfold(_read(next(rest), rest)))
+
+
+def _spell(term: Term) -> Iterator[Step]:
+    match term:
+        case Atom(predicate, arguments):
+            yield from _spell_node(Predicate(predicate, len(arguments)), arguments)
+        case App(Op(name, arguments), member):
+            yield from _spell_node(Operation(name), (member, *arguments))
+        case Op(name, arguments) if OPERATORS[name].variadic:
+            yield Operation(name)
+            yield from _spell_list(arguments)
+        case Op(name, (table,)) if Parameter.TABLE in OPERATORS[name].parameters:
+            yield from _spell_node(Operation(name, relation_arity(type_of(table)) or 0), [table])
+        case Op(name, arguments):
+            yield from _spell_node(Operation(name), arguments)
+        case _:
+            assert isinstance(term, Var | Const | Choice)
+            yield term
+
+
+def _spell_node(step: Step, parts: Iterable[Term]) -> Iterator[Step]:
+    yield step
+    for slot, part in zip(slots(step), parts, strict=True):
+        match slot.need, part:
+            case Need.FORMULAS, _:
+                yield from _spell_list(conjuncts(_body(part, slot.binds)))
+            case Need.RANK, Const(int(number)):
+                yield Rank(number)
+            case _:
+                yield from _spell(part)
+
+
+def _spell_list(formulas: Iterable[Term]) -> Iterator[Step]:
+    for formula in formulas:
+        yield from _spell(formula)
+    yield Mark.END
+
+
+def _body(relation: Term, places: int) -> Term:
+    """The formula under a relation's binders, which are supplied where it has none."""
+    for _ in range(places):
+        relation = relation.body if isinstance(relation, Lam) else App(shift(relation, 1), Var(0))
+    return relation
+
+
+def _read(step: Step, rest: Iterator[Step]) -> Term:
+    if isinstance(step, Operation) and OPERATORS[step.name].variadic:
+        return Op(step.name, _read_list(rest))
+    parts = tuple(_read_slot(slot, rest) for slot in slots(step))
+    match step:
+        case Mark():
+            return parts[0]
+        case Predicate(name):
+            return Atom(name, parts)
+        case Operation(name) if OPERATORS[name].result == SET:
+            return App(Op(name, parts[1:]), parts[0])
+        case Operation(name):
+            return Op(name, parts)
+        case Rank(number):
+            return Const(number)
+    return step
+
+
+def _read_slot(slot: Slot, rest: Iterator[Step]) -> Term:
+    if slot.need is not Need.FORMULAS:
+        return _read(next(rest), rest)
+    relation = conjoin(_read_list(rest))
+    for _ in range(slot.binds):
+        relation = Lam(relation)
+    return relation
+
+
+def _read_list(rest: Iterator[Step]) -> tuple[Term, ...]:
+    return tuple(_read(step, rest) for step in takewhile(lambda s: s is not Mark.END, rest))

@@ -1,0 +1,107 @@
+"""A network on disk: its settings and vocabularies as JSON, and its weights as safetensors."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+
+from hybridsp.actions import Mark, Operation, Rank, Step
+from hybridsp.actions.steps import slots
+from hybridsp.errors import ModelError
+from hybridsp.logic.terms import Const, Var
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.values import Entity
+from hybridsp.neural.network import Network
+from hybridsp.neural.offers import NameStyle
+from hybridsp.neural.settings import NetworkSettings
+from hybridsp.neural.vocabulary import Index, Vocabulary
+
+_STEP_READERS: dict[str, Callable[..., Step]] = {
+    "mark": Mark,
+    "operation": Operation,
+    "predicate": Predicate,
+    "rank": Rank,
+    "variable": Var,
+    "literal": Const,
+    "entity": lambda id_: Const(Entity(id_)),
+    "date": lambda text: Const(date.fromisoformat(text)),
+    "datetime": lambda text: Const(datetime.fromisoformat(text)),
+    "time": lambda text: Const(time.fromisoformat(text)),
+}
+
+
+def save_network(network: Network, stem: Path) -> None:
+    vocabulary = network.vocabulary
+    description = {
+        "settings": asdict(network.settings),
+        "words": list(vocabulary.words),
+        "clues": list(vocabulary.clues),
+        "steps": list(map(_write_step, vocabulary.steps)),
+        "types": vocabulary.types,
+        "name_style": vocabulary.name_style and asdict(vocabulary.name_style),
+    }
+    stem.with_suffix(".json").write_text(json.dumps(description), encoding="utf-8")
+    stem.with_suffix(".safetensors").write_bytes(safetensors.torch.save(network.state_dict()))
+
+
+def load_network(stem: Path) -> Network:
+    with _reading(stem.with_suffix(".json")) as data:
+        description = json.loads(data)
+        style = description["name_style"]
+        vocabulary = Vocabulary(
+            Index(description["words"]),
+            Index(description["clues"]),
+            Index(map(_read_step, description["steps"])),
+            tuple(description["types"]),
+            NameStyle(**style) if style else None,
+        )
+        with torch.random.fork_rng(devices=[]):  # a new network draws random weights
+            network = Network(vocabulary, NetworkSettings(**description["settings"]))
+    with _reading(stem.with_suffix(".safetensors")) as data:
+        network.load_state_dict(safetensors.torch.load(data))
+        if not all(weights.isfinite().all() for weights in network.parameters()):
+            raise ValueError("a weight is not finite")
+    return network
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[bytes]:
+    """A file's content. A failure to make sense of it becomes a `ModelError`."""
+    try:
+        yield path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"{path}: {error.strerror}") from error
+    except (LookupError, RuntimeError, TypeError, ValueError, safetensors.SafetensorError) as error:
+        raise ModelError(f"{path}: damaged, or not part of this model; train it again") from error
+
+
+def _write_step(step: Step) -> list[Any]:
+    match step:
+        case Mark():
+            return ["mark", step.value]
+        case Operation(name, places):
+            return ["operation", name, places]
+        case Predicate(name, arity):
+            return ["predicate", name, arity]
+        case Rank(number):
+            return ["rank", number]
+        case Var(index):
+            return ["variable", index]
+        case Const(Entity(id_)):
+            return ["entity", id_]
+        case Const(date() | time() as moment):
+            return [type(moment).__name__, moment.isoformat()]
+    assert isinstance(step, Const), "a choice is only ever copied"
+    return ["literal", step.value]
+
+
+def _read_step(row: list[Any]) -> Step:
+    step = _STEP_READERS[row[0]](*row[1:])
+    slots(step)  # an unknown operator should fail now, and not in the middle of a search
+    return step
