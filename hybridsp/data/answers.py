@@ -12,8 +12,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hybridsp.data.example import AnswerItem
-from hybridsp.data.number_words import read_number_words
 from hybridsp.kb.loaders.literals import read_boolean, read_date, read_number, read_time
+from hybridsp.kb.number_words import read_number_words
 
 # Sums and averages differ in their last digits with the order of the terms.
 _FLOAT_NOISE = 1e-12

@@ -1,9 +1,11 @@
 """A knowledge base: indexed facts, the names of its entities, and its schema."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import chain
 from os import PathLike
 from pathlib import Path
+from typing import Self
 
 from hybridsp.kb.dictionary import Dictionary
 from hybridsp.kb.facts import Facts
@@ -11,7 +13,7 @@ from hybridsp.kb.loaders import load_facts
 from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.trees import Predicate
-from hybridsp.logic.values import Entity
+from hybridsp.logic.values import Entity, Sort
 from hybridsp.resources import BUNDLED_FACTS
 
 
@@ -34,7 +36,7 @@ class KnowledgeBase:
         self.schema = Schema(self.dictionary, self.relations, classes, labelled)
 
     @classmethod
-    def load(cls, *paths: str | PathLike[str]) -> "KnowledgeBase":
+    def load(cls, *paths: str | PathLike[str]) -> Self:
         """Read files, or folders of them, as one knowledge base. With none, the bundled one."""
         sources = [Path(path) for path in paths] or [BUNDLED_FACTS]
         return cls(load_facts(sources), [source.resolve() for source in sources])
@@ -42,6 +44,17 @@ class KnowledgeBase:
     def label(self, entity: Entity) -> str:
         """The name that answers show."""
         return self.labels.get(entity) or entity.local_name
+
+    def with_relation(
+        self, predicate: Predicate, relation: Relation, sorts: Iterable[tuple[Sort, ...]]
+    ) -> Self:
+        """A copy with one more predicate. `sorts` are what it relates, in case it has no rows."""
+        extended = copy(self)
+        extended.relations = self.relations | {predicate: relation}
+        extended.schema = copy(self.schema)
+        signature = self.schema.abstract(relation) if len(relation) else list(sorts)
+        extended.schema.signatures = self.schema.signatures | {predicate: signature}
+        return extended
 
     def _add_flags(self) -> None:
         """Let a yes-or-no property also serve as the class of the things that have it."""

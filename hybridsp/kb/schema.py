@@ -7,16 +7,16 @@ import networkx as nx
 import numpy as np
 
 from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
-from hybridsp.kb.relation import Relation, row_keys
+from hybridsp.kb.relation import Relation
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind, Sort, Value, kind_of
 
 # Groups that share less of the smaller one than this meet by accident, as when a film's title is
 # also a person's name.
-_MIN_OVERLAP = 0.1
+_MIN_OVERLAP = 0.3
 
-Signature = dict[tuple[Sort, ...], int]
-"""The rows of a predicate with each value replaced by its sort, and how many facts each covers."""
+Signature = list[tuple[Sort, ...]]
+"""The distinct rows of a predicate, with each value replaced by its sort."""
 
 
 class Schema:
@@ -34,7 +34,7 @@ class Schema:
         self._sort_codes = dictionary.kinds[: len(dictionary.values)].astype(np.int64)
         self._assign({cls.name: relations[cls].columns[0] for cls in classes}, nested=True)
         self._assign(_roles(relations), nested=False)
-        self.signatures = {name: self._abstract(rows) for name, rows in relations.items()}
+        self.signatures = {name: self.abstract(rows) for name, rows in relations.items()}
         named = set(self._sort_codes[labelled].tolist())
         self.events = frozenset(
             sort
@@ -64,22 +64,21 @@ class Schema:
         groups = {name: codes for name, codes in groups.items() if len(codes)}
         votes = np.zeros(len(unsorted), np.float64)
         for cluster, weight in _clusters(groups, nested=nested):
-            codes, counts = np.unique(
-                np.concatenate([groups[name] for name in cluster]), return_counts=True
-            )
-            won = codes[counts * weight > votes[codes]]
-            votes[codes] = np.maximum(votes[codes], counts * weight)
+            claims = np.zeros_like(votes)
+            for name in cluster:  # a small group says more about a member than a large one
+                claims[groups[name]] += weight / len(groups[name])
+            won = np.flatnonzero(claims > votes)
+            votes[won] = claims[won]
             if len(won):
                 self._sort_codes[won] = len(self.sorts)
                 self.sorts.append(Sort(Kind.ENTITY, max(cluster, key=lambda n: len(groups[n]))))
 
-    def _abstract(self, relation: Relation) -> Signature:
-        columns = [self._sort_codes[column] for column in relation.columns]
-        _, first, counts = np.unique(row_keys(columns), return_index=True, return_counts=True)
-        return {
-            tuple(self.sorts[column[row]] for column in columns): count
-            for row, count in zip(first.tolist(), counts.tolist(), strict=True)
-        }
+    def abstract(self, relation: Relation) -> Signature:
+        known = len(self._sort_codes)  # later values were computed, and their sort is their kind
+        sort_codes = np.concatenate([self._sort_codes, self._dictionary.kinds[known:]])
+        columns = [sort_codes[column] for column in relation.columns]
+        distinct = Relation.distinct(columns).columns
+        return [tuple(self.sorts[code] for code in row) for row in zip(*distinct, strict=True)]
 
 
 def _roles(relations: Mapping[Predicate, Relation]) -> dict[str, Codes]:
@@ -107,9 +106,7 @@ def _clusters(groups: Mapping[str, Codes], *, nested: bool) -> list[tuple[list[s
     ]
     graph.remove_nodes_from(crossing)
     clusters = sorted(sorted(component) for component in nx.connected_components(graph))
-    return [(cluster, 1.0) for cluster in clusters] + [
-        ([name], 1 / (1 + len(groups[name]))) for name in crossing
-    ]
+    return [(cluster, 1.0) for cluster in clusters] + [([name], 1e-12) for name in crossing]
 
 
 def _overlaps(groups: Mapping[str, Codes]) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import defaultdict
+from itertools import chain
 
 from hybridsp.logic.trees import Builtin
 from hybridsp.resources import GRAMMARS
@@ -16,8 +17,8 @@ _ADJECTIVES = [
 ]
 
 
-def _numbered(key: str, first: int, step: int = 1) -> dict[str, int]:
-    return {word: first + step * place for place, word in enumerate(_LEXICON[key].split())}
+def _numbered(key: str) -> dict[str, int]:
+    return {word: number for number, word in enumerate(_LEXICON[key].split(), 1)}
 
 
 def _operators() -> dict[Phrase, list[Builtin]]:
@@ -34,6 +35,7 @@ def _operators() -> dict[Phrase, list[Builtin]]:
 
 
 FUNCTION_WORDS = frozenset(_LEXICON["function_words"].split())
+CHOICE_WORDS = frozenset(_LEXICON["choice_words"].split())
 OPERATOR_PHRASES = _operators()
 OPENERS: dict[str, str] = {
     word: kind for kind, words in _LEXICON["openers"].items() for word in words
@@ -42,11 +44,11 @@ PLAIN_ADJECTIVES: dict[str, str] = {
     graded: words[0] for _, words in _ADJECTIVES for graded in words[:3]
 }
 DIMENSIONS: dict[str, list[str]] = {words[0]: words[3:] for _, words in _ADJECTIVES}
-ORDINALS = _numbered("ordinals", 1)
+ORDINALS = _numbered("ordinals")
 MONTHS = {
     spelling: number
-    for month, number in _numbered("months", 1).items()
+    for month, number in _numbered("months").items()
     for spelling in (month, month[:3], month[:4])
 }
-NUMBERS = _numbered("units", 0) | _numbered("tens", 20, 10)
-SCALES: dict[str, int] = _LEXICON["scales"]
+OPERATOR_WORDS = frozenset(chain.from_iterable(OPERATOR_PHRASES)).difference(PLAIN_ADJECTIVES)
+"""The words that have an operator's meaning and no other."""

@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, time
-from decimal import Decimal
 
-from hybridsp.lexicon.general import MONTHS, NUMBERS, ORDINALS, SCALES
+from hybridsp.kb.loaders.literals import read_number
+from hybridsp.kb.number_words import read_number_words
+from hybridsp.lexicon.general import MONTHS, ORDINALS
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.logic.values import Sort, Value, kind_of
 
-_NUMERAL = re.compile(r"-?\d{1,30}(\.\d+)?")
+_MAX_NUMBER_WORDS = 8
 _ORDINAL = re.compile(r"(\d{1,9})(st|nd|rd|th)")
 _YEAR = re.compile(r"[12]\d{3}")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(?::(\d\d))?")
@@ -26,7 +27,7 @@ def find_literals(words: Sequence[str], known_dates: Collection[date]) -> Iterat
         if start < covered:
             continue
         rest = [*words[start:], "", ""]
-        if reading := _date(rest, known_dates) or _time(rest) or _number(rest):
+        if reading := _date(rest, known_dates) or _time(rest) or _number(words[start:]):
             covered, values = start + reading[0], reading[1]
             yield Mention(start, covered, values, Sort.whole(kind_of(values[0])), Match.LITERAL)
         if known_dates and covered == start + 1 and _YEAR.fullmatch(rest[0]):
@@ -41,29 +42,16 @@ def ordinal(word: str) -> int | None:
 
 def _number(words: Sequence[str]) -> Reading | None:
     """Reads "1200", "twenty five", "1.5 million" and "two hundred thousand"."""
-    total, group, length = Decimal(0), Decimal(0), 0
-    for word in words:
-        if not length and _NUMERAL.fullmatch(word):
-            group = Decimal(word)
-        elif word in NUMBERS and (not length or _can_follow(words[length - 1], NUMBERS[word])):
-            group += NUMBERS[word]
-        elif word in SCALES:
-            group = (group if length else 1) * Decimal(SCALES[word])
-            if SCALES[word] >= 1000:
-                total, group = total + group, Decimal(0)
-        else:
-            break
-        length += 1
-    total += group
-    return (length, (int(total) if total == int(total) else float(total),)) if length else None
-
-
-def _can_follow(previous: str, number: int) -> bool:
-    return previous in SCALES or (NUMBERS.get(previous, 0) >= 20 and number < 10)
+    for length in range(min(len(words), _MAX_NUMBER_WORDS), 0, -1):
+        text = " ".join(words[:length])
+        number = read_number(text) if length == 1 else None
+        if (number := read_number_words(text) if number is None else number) is not None:
+            return length, (number,)
+    return None
 
 
 def _time(words: Sequence[str]) -> Reading | None:
-    clock = _CLOCK.fullmatch(str(NUMBERS.get(words[0], words[0])))
+    clock = _CLOCK.fullmatch(str(read_number_words(words[0]) or words[0]))
     half_day = words[1] in ("am", "pm")
     if not clock or not (half_day or clock[2]):
         return None

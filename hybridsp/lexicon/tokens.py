@@ -42,6 +42,11 @@ class Token(NamedTuple):
     def stem(self) -> str:
         return stem(self.word)
 
+    @property
+    def is_plural(self) -> bool:
+        """A guess, good enough for a feature."""
+        return self.word.endswith("s") and not self.stem.endswith("s")
+
 
 def tokenize(text: str) -> tuple[Token, ...]:
     return tuple(Token(m[0], _normalise(m[0]), m.start(), m.end()) for m in _TOKEN.finditer(text))

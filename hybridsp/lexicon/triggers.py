@@ -52,18 +52,19 @@ class Trigger(NamedTuple):
 class Triggers:
     def __init__(self, kb: KnowledgeBase, prototypes: Prototypes) -> None:
         self._named: dict[Phrase, list[Predicate | Builtin]] = defaultdict(list)
-        self._stems: dict[Predicate, list[str]] = {}
+        self._words: dict[Predicate, dict[str, str]] = {}  # of its names, each with its stem
         for predicate in kb.relations:
             spellings = (*kb.predicate_words.get(predicate.name, ()), predicate.name)
             phrases = [identifier_words(spelling) for spelling in spellings]
-            self._stems[predicate] = [s for phrase in phrases for s in _content_stems(phrase)]
+            content = (word for phrase in phrases for word in phrase if word not in FUNCTION_WORDS)
+            self._words[predicate] = {word: stem(word) for word in content}
             phrases += map(words, prototypes.get(predicate.name, ()))
             for phrase in dict.fromkeys(tuple(map(stem, phrase)) for phrase in phrases):
                 self._named[phrase].append(predicate)
         for operator in LEARNABLE_OPERATORS:
             for spelling in prototypes.get(operator.value, ()):
                 self._named[tuple(map(stem, words(spelling)))].append(operator)
-        self._shortlist = Shortlist(kb.schema, self._stems)
+        self._shortlist = Shortlist(kb.schema, {p: [*w.values()] for p, w in self._words.items()})
 
     def predicates(self, question: Question) -> list[Predicate]:
         """The predicates that a parse of the question may use."""
@@ -90,13 +91,13 @@ class Triggers:
             if token.word in FUNCTION_WORDS:
                 continue
             dimensions = DIMENSIONS.get(PLAIN_ADJECTIVES.get(token.word, ""), ())
-            likenesses = [token.stem, *map(stem, dimensions)]
+            likenesses = [token.word, *dimensions]
             is_open = not _is_surely_a_constant(question, place)
             for predicate in predicates:
-                stems = self._stems[predicate]
-                if token.stem in stems:
+                names = self._words[predicate]
+                if token.stem in names.values():
                     yield Trigger(place, place + 1, predicate, Source.PART)
-                elif any(_are_alike(one, other) for one in likenesses for other in stems):
+                elif any(_are_alike(one, other) for one in likenesses for other in names):
                     yield Trigger(place, place + 1, predicate, Source.SIMILAR)
                 elif is_open:
                     yield Trigger(place, place + 1, predicate, Source.OPEN)
@@ -121,10 +122,6 @@ def _is_surely_a_constant(question: Question, place: int) -> bool:
         )
         for mention in question.mentions
     )
-
-
-def _content_stems(phrase: Phrase) -> list[str]:
-    return [stem(word) for word in phrase if word not in FUNCTION_WORDS]
 
 
 def _are_alike(word: str, name: str) -> bool:

@@ -12,7 +12,7 @@ from hybridsp.kb.loaders.table import Table, read_table
 from hybridsp.kb.loaders.triples import holds_triples
 
 _PLAIN_TEXT = ".txt"
-_VIEWS = ".views"
+VIEWS_SUFFIX = ".views"
 _SUFFIXES = (*RDF_FORMATS, *DELIMITED_SUFFIXES, _PLAIN_TEXT)
 _UNRELATED_PREFIXES = (".", "~$")
 _UNRELATED_STEMS = frozenset({"readme", "license", "licence"})
@@ -43,7 +43,7 @@ def gather_sources(paths: Sequence[Path]) -> Sources:
                 raise FileError(
                     f"{path}: the folder has no files of facts ({', '.join(_SUFFIXES)})"
                 )
-        elif path.suffix.lower() != _VIEWS:
+        elif path.suffix.lower() != VIEWS_SUFFIX:
             take(path, named=True)
     if not taken:
         raise FileError(f"{', '.join(map(str, paths))}: views need a file of facts beside them")
