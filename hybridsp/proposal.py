@@ -1,5 +1,6 @@
 """The one protocol behind which the grammar parsers and the network propose forms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -25,6 +26,9 @@ class Proposer(Protocol):
 
     def propose(self, question: Question, k: int) -> list[Proposal]:
         """At most k distinct forms, the most probable first."""
+
+    def reaches(self, question: Question, is_right: Callable[[Term], bool]) -> bool:
+        """Whether a far wider search than parsing can afford finds a right form."""
 
     def save(self, folder: Path) -> None:
         """Write JSON and safetensors files whose names begin with `name`."""

@@ -1,10 +1,14 @@
 """Feature weights, and the probabilities that scores stand for."""
 
+import json
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from hybridsp.files import read_text
 
 Feature = tuple[str, ...]
 """The name of a template, then what fills it."""
@@ -15,6 +19,17 @@ class Weights(dict[Feature, float]):
 
     def score(self, features: Iterable[Feature]) -> float:
         return sum(map(self.get, features, repeat(0.0)))
+
+    def save(self, path: Path) -> None:
+        """One feature a line, so that two models can be compared with `diff`."""
+        rows = (
+            json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in self.to_json()
+        )
+        path.write_text("[\n" + ",\n".join(rows) + "\n]\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: Path) -> "Weights":
+        return cls.from_json(json.loads(read_text(path)))
 
     def to_json(self) -> list[list[Any]]:
         return [[*feature, weight] for feature, weight in sorted(self.items())]

@@ -9,6 +9,7 @@ from hybridsp.lexicon import Question
 from hybridsp.logic.terms import Atom, Const, Op, Term, subterms
 
 # Many wrong forms give nothing, zero, yes or no, so such an answer says less about the form.
+_VAGUE_ANSWERS: list[list[int]] = [[], [0], [True], [False]]
 _WEIGHT_OF_A_VAGUE_ANSWER = 0.3
 _REWARD_PER_DIFFERENCE = 0.1
 
@@ -27,7 +28,7 @@ class Lesson:
     @property
     def weight(self) -> float:
         answer = self.answer
-        vague = answer is not None and any(map(answer.matches, ([], [0], [True], [False])))
+        vague = answer is not None and any(map(answer.matches, _VAGUE_ANSWERS))
         return _WEIGHT_OF_A_VAGUE_ANSWER if vague and self.form is None else 1.0
 
     def reward(self, form: Term, denotation: Denotation | None) -> float:

@@ -1,5 +1,6 @@
 """Spreading search over all cores, with results that do not depend on how many there are."""
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ Result = TypeVar("Result")
 # Each chunk pays for sending the knowledge base and for warming its caches.
 _CHUNKS_PER_CORE = 3
 _MIN_CHUNK = 25
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def map_in_chunks(
@@ -23,5 +25,15 @@ def map_in_chunks(
     count = max(1, min(cores * _CHUNKS_PER_CORE, len(items) // _MIN_CHUNK))
     chunks = [list(items[first::count]) for first in range(count)]
     run = Parallel(n_jobs=cores if count > 1 else 1, return_as="generator")
-    done = list(track(run(map(delayed(function), chunks)), description, count))
+    done = list(track(run(delayed(_work)(function, chunk) for chunk in chunks), description, count))
     return [done[place % count][place // count] for place in range(len(items))]
+
+
+def _work(function: Callable[[list[Item]], list[Result]], chunk: list[Item]) -> list[Result]:
+    """Search makes millions of small objects, which the collector would scan over and over."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        return function(chunk)
+    finally:
+        gc.set_threshold(*thresholds)

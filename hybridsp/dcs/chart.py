@@ -1,0 +1,300 @@
+"""The chart: for each span, the best trees whose first and last words are the span's own.
+
+Slots and offers are paired in arrays, by the part of the score that each has alone. Only the best
+pairs become derivations and get the rest of their score.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from hybridsp.dcs.derivation import Derivation, Link
+from hybridsp.dcs.features import (
+    LEFT,
+    RIGHT,
+    SAME,
+    SIDES,
+    Opening,
+    root_features,
+    skip_features,
+    slot_word_features,
+    trace_word_features,
+)
+from hybridsp.dcs.grammar import ROOT, Channel, Rule
+from hybridsp.dcs.leaves import leaves
+from hybridsp.dcs.shapes import Role, Shape
+from hybridsp.dcs.tables import CHANNELS, NUMBER, SCORE, SORTS, TRACE, Floats, Tables
+from hybridsp.lexicon import Question, Source, Trigger
+from hybridsp.logic.trees import Predicate
+from hybridsp.scoring import Feature
+
+Span = tuple[int, int]
+
+# Work grows with the cube of the phrases in play, so a long question keeps its most telling ones.
+_MAX_PHRASES = 14
+_PAIRS_PER_PLACE = 2
+_OFFERS_PER_PLACE = 4
+_FINALISTS_PER_PLACE = 10
+
+
+@dataclass(frozen=True)
+class Beam:
+    width: int
+    """Trees kept for a span."""
+    margin: float
+    """How far a tree's score may lie below the best one's."""
+
+
+class _Ports(NamedTuple):
+    """The slots, or the offers, of some derivations: a row of `Tables` and an owner for each."""
+
+    rows: Floats
+    owners: list[Derivation]
+
+
+class Chart:
+    def __init__(
+        self, question: Question, triggers: Sequence[Trigger], tables: Tables, beam: Beam
+    ) -> None:
+        self._question = question
+        self._tables = tables
+        self._beam = beam
+        self._stems = [token.stem for token in question.tokens]
+        self._skips = skip_features(question, triggers)
+        self._skipped = [0.0, *accumulate(map(tables.weights.score, self._skips))]
+        by_word = np.array([tables.trace_word_scores(stem) for stem in self._stems])
+        self._traced = np.concatenate([np.zeros_like(by_word[:1]), by_word.cumsum(axis=0)])
+        self._opening = self._read_opening(triggers)
+        self._slots: dict[Span, _Ports] = {}
+        self._offers: dict[Span, _Ports] = {}
+        self._pool = cache(self._pool_offers)
+        self._slot_word_score = cache(self._score_slot_words)
+        self._root_score = cache(self._score_root)
+        self._fill(self._choose_leaves(triggers))
+
+    def finish(self) -> list[Derivation]:
+        """The derivations of the whole question, the best first."""
+        size = len(self._stems)
+        pools = [
+            self._skipping(offers, SAME, [(0, start), (end, size)])
+            for (start, end), offers in self._offers.items()
+        ]
+        root = _ports([Derivation(0.0, 0, ROOT, 0, size)], self._tables.slot_rows)
+        count = _FINALISTS_PER_PLACE * self._beam.width
+        found = self._pair([(root, _merged(pools, None), SAME)], count, self._beam.margin * 2)
+        return sorted(found, key=attrgetter("score"), reverse=True)
+
+    def features(self, derivation: Derivation) -> Iterator[Feature]:
+        """All that the derivation's score is the weight of."""
+        step = derivation.step
+        if step:
+            yield from step.features
+        if not isinstance(step, Link):
+            return
+        head, child = derivation.parts
+        yield from self.features(head)
+        yield from self.features(child)
+        if head.shape is ROOT:
+            yield from self._root_features(step.shape)
+        for start, end in _gaps(head, child):
+            for place in range(start, end):
+                stem = self._stems[place]
+                yield from self._skips[place]
+                yield from trace_word_features(stem, step.side, step.offer.trace)
+                if head.shape is not ROOT:
+                    yield from slot_word_features(stem, step.side, head.shape.label, step.slot.rule)
+
+    def _read_opening(self, triggers: Sequence[Trigger]) -> Opening:
+        world = self._tables.grammar.world
+        class_sorts = {
+            trigger.start: frozenset(world.sorts(world.members(trigger.head)))
+            for trigger in triggers
+            if trigger.source is Source.NAME
+            and isinstance(trigger.head, Predicate)
+            and trigger.head.arity == 1
+        }
+        return Opening.of(self._question, class_sorts)
+
+    def _choose_leaves(self, triggers: Sequence[Trigger]) -> dict[Span, list[Derivation]]:
+        tables = self._tables
+        cells: dict[Span, list[Derivation]] = defaultdict(list)
+        for leaf in leaves(self._question, triggers, tables.grammar.world, tables.weights):
+            cells[leaf.start, leaf.end].append(leaf)
+        gains = {}
+        for (start, end), cell in list(cells.items()):
+            cell += self._graded(cell, cells.get((end - 1, end), []))
+            skipping = self._skipped[end] - self._skipped[start]
+            cell[:] = self._best(d for d in cell if d.score >= skipping - self._beam.margin / 2)
+            if cell:
+                gains[start, end] = cell[0].score - skipping
+        telling = sorted(gains, key=gains.__getitem__, reverse=True)[:_MAX_PHRASES]
+        return {span: cells[span] for span in sorted(telling)}
+
+    def _graded(self, cell: list[Derivation], last_word: list[Derivation]) -> list[Derivation]:
+        """Let "largest" be "most large", and "larger" be "more large"."""
+        operators = [leaf for leaf in cell if leaf.shape.role is Role.OPERATOR]
+        relations = [leaf for leaf in last_word if leaf.shape.role is Role.RELATION]
+        if not operators or not relations:
+            return []
+        slots = _ports(operators, self._tables.slot_rows)
+        offers = _ports(relations, self._tables.offer_rows)
+        measures = _take(offers, np.flatnonzero(offers.rows[:, CHANNELS] == Channel.MEASURE))
+        return self._pair([(slots, measures, SAME)], self._beam.width, self._beam.margin)
+
+    def _fill(self, cells: dict[Span, list[Derivation]]) -> None:
+        starts, ends = (sorted({span[side] for span in cells}) for side in (0, 1))
+        spans = sorted(((i, j) for i in starts for j in ends if i < j), key=lambda s: s[1] - s[0])
+        for start, end in spans:
+            splits = [
+                (self._slots[start, cut], self._pool(cut, end, RIGHT), RIGHT)
+                for cut in ends
+                if cut < end and (start, cut) in self._slots
+            ] + [
+                (self._slots[cut, end], self._pool(start, cut, LEFT), LEFT)
+                for cut in starts
+                if cut > start and (cut, end) in self._slots
+            ]
+            found = self._pair(splits, _PAIRS_PER_PLACE * self._beam.width, self._beam.margin)
+            if cell := self._best([*cells.get((start, end), ()), *found]):
+                self._slots[start, end] = _ports(cell, self._tables.slot_rows)
+                self._offers[start, end] = _ports(cell, self._tables.offer_rows)
+
+    def _pool_offers(self, start: int, end: int, side: str) -> _Ports:
+        """The offers that reach the span's outer edge, with the words up to the head skipped."""
+        pools = []
+        for cut in range(start, end):
+            span, gap = ((cut, end), (start, cut))
+            if side == LEFT:
+                span, gap = (start, cut + 1), (cut + 1, end)
+            if span in self._offers:
+                pools.append(self._skipping(self._offers[span], side, [gap]))
+        return _merged(pools, _OFFERS_PER_PLACE * self._beam.width)
+
+    def _skipping(self, offers: _Ports, side: str, gaps: Iterable[Span]) -> _Ports:
+        rows = offers.rows.copy()
+        traces, number = rows[:, TRACE].astype(np.intp), SIDES.index(side)
+        for start, end in gaps:
+            by_trace = self._traced[end, number] - self._traced[start, number]
+            rows[:, SCORE] += by_trace[traces] + (self._skipped[end] - self._skipped[start])
+        return _Ports(rows, offers.owners)
+
+    def _pair(
+        self, splits: Sequence[tuple[_Ports, _Ports, str]], count: int, margin: float
+    ) -> list[Derivation]:
+        """Derivations for the best pairs of a slot and an offer that fit, over all the splits."""
+        found = [_fitting(slots.rows, offers.rows, count) for slots, offers, _ in splits]
+        if not found:
+            return []
+        pairs = np.concatenate(found)
+        split_of = np.arange(len(found)).repeat([len(part) for part in found])
+        order = np.argsort(-pairs[:, 0], kind="stable")[:count]
+        derivations = []
+        floor = -np.inf
+        for split, row in zip(split_of[order].tolist(), pairs[order].tolist(), strict=True):
+            score, slot_place, slot_number, offer_place, offer_number = row
+            if score < floor:
+                break
+            slots, offers, side = splits[split]
+            head, child = slots.owners[int(slot_place)], offers.owners[int(offer_place)]
+            if derivation := self._derive(
+                head, int(slot_number), child, int(offer_number), side, score
+            ):
+                derivations.append(derivation)
+                floor = max(floor, derivation.score - margin)
+        return derivations
+
+    def _derive(
+        self, head: Derivation, slot: int, child: Derivation, offer: int, side: str, score: float
+    ) -> Derivation | None:
+        scored = self._tables.link(slot, offer, side)
+        if scored is None:
+            return None
+        link, link_score, salts, rule_salt = scored
+        rule, meaning = link.slot.rule, child.meaning
+        for salt in salts:
+            meaning = salt + hash((salt, meaning))
+        if rule is Rule.RESTRICT:
+            meaning += head.meaning
+        elif rule is Rule.FILL:
+            meaning = head.meaning + hash((rule_salt, meaning))
+        else:
+            meaning = hash((head.meaning, rule_salt, meaning))
+        start, end = head.start, head.end
+        if side == RIGHT:
+            score += self._slot_word_score(end, child.start, side, head.shape.label, rule)
+            end = child.end
+        elif side == LEFT:
+            score += self._slot_word_score(child.end, start, side, head.shape.label, rule)
+            start = child.start
+        elif head.shape is ROOT:
+            score += self._root_score(link.shape)
+        return Derivation(score + link_score, meaning, link.shape, start, end, link, (head, child))
+
+    def _score_slot_words(self, start: int, end: int, side: str, label: str, rule: Rule) -> float:
+        return sum(
+            self._tables.weights.score(slot_word_features(stem, side, label, rule))
+            for stem in self._stems[start:end]
+        )
+
+    def _score_root(self, shape: Shape) -> float:
+        return self._tables.weights.score(self._root_features(shape))
+
+    def _root_features(self, shape: Shape) -> Iterator[Feature]:
+        sorts = self._tables.grammar.world.sorts(shape.sorts)
+        return root_features(self._opening, Rule(shape.label), sorts)
+
+    def _best(self, derivations: Iterable[Derivation]) -> list[Derivation]:
+        """The best derivation of each meaning, within the beam."""
+        kept: dict[tuple[int, Role], Derivation] = {}
+        ordered = sorted(derivations, key=attrgetter("score"), reverse=True)
+        for derivation in ordered:
+            if (
+                len(kept) == self._beam.width
+                or derivation.score < ordered[0].score - self._beam.margin
+            ):
+                break
+            kept.setdefault((derivation.meaning, derivation.shape.role), derivation)
+        return list(kept.values())
+
+
+def _gaps(head: Derivation, child: Derivation) -> list[Span]:
+    if head.shape is ROOT:
+        return [(0, child.start), (child.end, head.end)]
+    return [(head.end, child.start), (child.end, head.start)]
+
+
+def _ports(derivations: Sequence[Derivation], rows_of: Callable[[Shape], Floats]) -> _Ports:
+    tables = [rows_of(derivation.shape) for derivation in derivations]
+    owners = [d for d, table in zip(derivations, tables, strict=True) for _ in range(len(table))]
+    rows = np.concatenate(tables)
+    rows[:, SCORE] += [owner.score for owner in owners]
+    return _Ports(rows, owners)
+
+
+def _take(ports: _Ports, places: np.ndarray) -> _Ports:
+    return _Ports(ports.rows[places], [ports.owners[place] for place in places.tolist()])
+
+
+def _merged(pools: Sequence[_Ports], limit: int | None) -> _Ports:
+    rows = np.concatenate([np.empty((0, 5)), *(pool.rows for pool in pools)])
+    merged = _Ports(rows, [owner for pool in pools for owner in pool.owners])
+    return _take(merged, np.argsort(-rows[:, SCORE], kind="stable")[:limit])
+
+
+def _fitting(slots: Floats, offers: Floats, count: int) -> Floats:
+    """The best pairs that fit: the score, then the slot's place and number, then the offer's."""
+    wanted = slots[:, SORTS : CHANNELS + 1].astype(np.int64)
+    given = offers[:, SORTS : CHANNELS + 1].astype(np.int64)
+    fits = ((wanted[:, :1] & given[:, 0]) != 0) & ((wanted[:, 1:] & given[:, 1]) != 0)
+    slot, offer = fits.nonzero()
+    scores = slots[slot, SCORE] + offers[offer, SCORE]
+    if len(scores) > count:
+        best = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+        slot, offer, scores = slot[best], offer[best], scores[best]
+    return np.stack([scores, slot, slots[slot, NUMBER], offer, offers[offer, NUMBER]], axis=1)
