@@ -1,1 +1,34 @@
-"""Turn a question into a logical form and run it on your own knowledge base."""
+"""Turn a question into a logical form and run it on your own knowledge base.
+
+Each name is imported when it is first used, so that `execute` does not pay for the parsers, nor
+`Parser` for torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hybridsp.errors import HybridspError
+
+if TYPE_CHECKING:
+    from hybridsp.api.assessment import evaluate
+    from hybridsp.api.forms import convert, execute
+    from hybridsp.api.knowledge import KnowledgeBase
+    from hybridsp.api.learning import train
+    from hybridsp.api.parsing import Parser
+
+__all__ = ["HybridspError", "KnowledgeBase", "Parser", "convert", "evaluate", "execute", "train"]
+
+_MODULES = {
+    "KnowledgeBase": "knowledge",
+    "Parser": "parsing",
+    "convert": "forms",
+    "evaluate": "assessment",
+    "execute": "forms",
+    "train": "learning",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.api.{_MODULES[name]}"), name)

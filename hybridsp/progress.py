@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -10,12 +10,16 @@ T = TypeVar("T")
 log = logging.getLogger("hybridsp")
 
 
-def track(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """The items, behind a progress bar if a person is watching and `log` is set to INFO."""
     if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
-        return items
+        yield from items
+        return
     from rich import console, progress
 
-    return progress.track(
-        items, description, total=total, console=console.Console(stderr=True), transient=True
+    # Rich would otherwise send what is printed meanwhile, results too, to its own stream.
+    bar = progress.Progress(
+        console=console.Console(stderr=True), transient=True, redirect_stdout=False
     )
+    with bar:
+        yield from bar.track(items, total, description=description)

@@ -1,0 +1,98 @@
+"""Answering questions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from hybridsp import notation as notations
+from hybridsp.api.knowledge import KnowledgeSource, StrPath, open_kb
+from hybridsp.api.options import DEFAULT_K
+from hybridsp.errors import InexpressibleError
+from hybridsp.execution import Answer
+from hybridsp.hybrid import Model, Reading, Status, folder
+from hybridsp.hybrid.explanation import evidence
+from hybridsp.resources import BUNDLED_MODEL
+
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The best form for one answer."""
+
+    form: str
+    answer: Answer | None
+    confidence: float
+    """Summed over all the forms that give this answer."""
+    sources: list[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    question: str
+    status: Status
+    form: str | None
+    answer: Answer | None
+    """None only when nothing was executed."""
+    confidence: float
+    candidates: list[Candidate]
+    reason: str | None
+    """Why the status is not `answered`."""
+    explanation: list[str] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints. The reason and the explanation stand only where there are any."""
+        optional = ("reason", "explanation")
+        return {key: value for key, value in asdict(self).items() if value or key not in optional}
+
+
+class Parser:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @classmethod
+    def load(cls, model: StrPath | None = None, kb: KnowledgeSource | None = None) -> "Parser":
+        """With neither, the bundled model. A model alone finds the facts that it was trained on.
+
+        Facts alone are parsed with no training.
+        """
+        facts = open_kb(kb)
+        if model is None and facts:
+            return cls(Model.untrained(facts))
+        path = BUNDLED_MODEL if model is None else Path(model)
+        return cls(folder.load(path, lambda trained_on: facts or open_kb(trained_on)))
+
+    def parse(
+        self, question: str, k: int = DEFAULT_K, notation: str = "lambda", *, explain: bool = False
+    ) -> Result:
+        """`k` is the most candidates to list, and `notation` is how their forms are written."""
+        parse = self.model.parse(question)
+        status, reason = parse.verdict
+        readings = () if status is Status.UNKNOWN_ENTITY else parse.readings
+        best = self._candidate(readings[0], notation) if readings else None
+        return Result(
+            question=question,
+            status=status,
+            form=best.form if best else None,
+            answer=best.answer if best else None,
+            confidence=best.confidence if best else 0.0,
+            candidates=[best, *self._runners_up(readings[1:k], notation)] if best else [],
+            reason=reason,
+            explanation=list(evidence(parse, self.model.world.kb)) if explain else None,
+        )
+
+    def _candidate(self, reading: Reading, notation: str) -> Candidate:
+        best = reading.best
+        return Candidate(
+            notations.write(best.form, notation, self.model.world.kb),
+            None if best.denotation is None else best.denotation.answer(),
+            round(reading.confidence, _DECIMALS),
+            sorted({name for candidate in reading.candidates for name in candidate.sources}),
+        )
+
+    def _runners_up(self, readings: Sequence[Reading], notation: str) -> Iterator[Candidate]:
+        for reading in readings:
+            with suppress(InexpressibleError):  # no reason to withhold the best reading
+                yield self._candidate(reading, notation)

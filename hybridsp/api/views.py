@@ -1,0 +1,57 @@
+"""Views: predicates that a user defines in the lambda notation, worked out once on loading."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+from hybridsp.errors import FileError, HybridspError
+from hybridsp.execution import Executor
+from hybridsp.files import place, read_text
+from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.loaders.sources import VIEWS_SUFFIX
+from hybridsp.logic.sorts import infer_kinds, infer_sorts
+from hybridsp.logic.trees import Predicate
+from hybridsp.notation import read_relation
+
+Base = TypeVar("Base", bound=KnowledgeBase)
+
+_DEFINITION = re.compile(r"(?P<name>[^()]+?)\s*\((?P<variables>[^()]+)\)\s*:=(?P<formula>.+)")
+
+
+def define_views(kb: Base) -> Base:
+    """The knowledge base with each view as one more predicate. A view may use earlier ones."""
+    for path in dict.fromkeys(_view_files(kb)):
+        for number, line in enumerate(read_text(path).splitlines(), 1):
+            if line.strip() and not line.lstrip().startswith("#"):
+                try:
+                    kb = _define(kb, line.strip())
+                except HybridspError as error:
+                    raise FileError(f"{place(path, number)}: {error}") from error
+    return kb
+
+
+def _view_files(kb: KnowledgeBase) -> Iterator[Path]:
+    for source in kb.sources:
+        if source.is_dir():
+            yield from sorted(source.glob(f"[!.]*{VIEWS_SUFFIX}"))
+        elif source.with_suffix(VIEWS_SUFFIX).exists():
+            yield source.with_suffix(VIEWS_SUFFIX)
+
+
+def _define(kb: Base, line: str) -> Base:
+    definition = _DEFINITION.fullmatch(line)
+    if not definition:
+        raise FileError("expected a definition such as: name(x) := formula")
+    variables = [variable.strip() for variable in definition["variables"].split(",")]
+    predicate = Predicate(definition["name"], len(variables))
+    if str(predicate).casefold() in (str(known).casefold() for known in kb.relations):
+        raise FileError(f"{predicate} is already a predicate")
+    binders = "".join(f"λ{variable}." for variable in variables)
+    relation = read_relation(binders + definition["formula"], kb)
+    inferred = infer_sorts(relation, kb.schema) or infer_kinds(relation, kb.schema)
+    if len(inferred.result) != len(variables):
+        raise FileError("what follows := must be a true-or-false formula")
+    rows = Executor(kb).rows(relation)
+    return kb.with_relation(predicate, rows, product(*map(sorted, inferred.result)))

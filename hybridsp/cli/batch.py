@@ -1,0 +1,47 @@
+"""Running a command on its one argument, or on each row of `--input`."""
+
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+import click
+
+from hybridsp.cli import display
+from hybridsp.data import read_items
+from hybridsp.errors import HybridspError
+from hybridsp.progress import track
+
+
+class Inputs(NamedTuple):
+    items: list[str | HybridspError]
+    is_batch: bool
+
+    @classmethod
+    def of(cls, key: str, argument: str | None, source: str | None) -> "Inputs":
+        if argument is not None and source is None:
+            return cls([argument], is_batch=False)
+        if argument is None and source is not None:
+            return cls(list(read_items(source, key)), is_batch=True)
+        raise click.UsageError(f"give either {key.upper()} or --input")
+
+    def run(self, work: Callable[[str], str], as_json: bool) -> None:
+        """Print each item's output. A bad row does not stop a batch, but its exit status is 1."""
+        failed = False
+        # Results that scroll by on the terminal show progress themselves.
+        is_hidden = self.is_batch and not sys.stdout.isatty()
+        items = track(self.items, "Working") if is_hidden else self.items
+        for number, item in enumerate(items, 1):
+            try:
+                if isinstance(item, HybridspError):
+                    raise item
+                click.echo(work(item))
+            except HybridspError as error:
+                if not self.is_batch:
+                    raise
+                failed = True
+                if as_json:
+                    click.echo(display.json_line({"error": str(error)}))
+                else:
+                    display.error(f"item {number}: {error}")
+        if failed:
+            raise click.exceptions.Exit(1)

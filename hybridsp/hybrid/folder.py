@@ -1,0 +1,177 @@
+"""A model's folder: a manifest, and each proposer's JSON and safetensors files."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from hybridsp.dcs import DcsProposer
+from hybridsp.errors import FileError, ModelError
+from hybridsp.files import read_bytes, read_text
+from hybridsp.hybrid.doubts import Habits
+from hybridsp.hybrid.model import Model, World
+from hybridsp.kb import KnowledgeBase
+from hybridsp.proposal import Proposer
+from hybridsp.resources import BUNDLED_FACTS
+from hybridsp.scoring import Weights
+
+FORMAT = 1
+MANIFEST = "hybridsp.json"
+
+Manifest = dict[str, Any]
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse, before any work is spent, a place where a model cannot or must not be written."""
+    with _failures(folder):
+        if folder.exists() and not (folder / MANIFEST).is_file() and not _is_empty(folder):
+            raise ModelError(f"{folder} exists and is not a model; it was left as it is")
+        existing = next(parent for parent in folder.resolve().parents if parent.exists())
+        tempfile.TemporaryDirectory(dir=existing).cleanup()
+
+
+def save(model: Model, folder: Path) -> None:
+    """Write aside, then rename into place. Other files in an earlier model's folder are kept."""
+    check_destination(folder)
+    folder = folder.resolve()
+    with _failures(folder):
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as aside:
+            new, old = Path(aside, "new"), Path(aside, "old")
+            _write(model, new, folder)
+            try:
+                if folder.exists():
+                    _copy_users_files(folder, new)
+                    folder.rename(old)
+                new.rename(folder)
+            finally:
+                if old.exists() and not folder.exists():
+                    old.rename(folder)
+
+
+def load(folder: Path, open_kb: Callable[[list[Path]], KnowledgeBase | None]) -> Model:
+    """`open_kb` is given the files that the model was trained on, and may open others instead."""
+    manifest = _read_manifest(folder)
+    try:
+        for name, digest in manifest["files"].items():
+            if _digest(folder / name) != digest:
+                raise ModelError(f"{folder / name} is damaged: it is not the file that was saved")
+        kb = open_kb([_locate(source, folder) for source in manifest["kb"]])
+        _check_schema(manifest["predicates"], kb, folder)
+        world = World(kb, manifest["prototypes"])
+        return Model(
+            world,
+            [_load_proposer(name, folder, world) for name in manifest["proposers"]],
+            Weights.from_json(manifest["ranker"]),
+            Habits.from_json(manifest["habits"]),
+            manifest["notation"],
+        )
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise ModelError(f"{folder / MANIFEST} is damaged: {error!r}") from error
+
+
+def _write(model: Model, aside: Path, destination: Path) -> None:
+    aside.mkdir()
+    for proposer in model.proposers:
+        proposer.save(aside)
+    kb = model.world.kb
+    manifest: Manifest = {
+        "format": FORMAT,
+        "proposers": [proposer.name for proposer in model.proposers],
+        "notation": model.notation,
+        "kb": [_reference(source, destination) for source in kb.sources] if kb else [],
+        "files": {path.name: _digest(path) for path in sorted(aside.iterdir())},
+        "predicates": sorted(map(str, kb.relations)) if kb else [],
+        "prototypes": model.world.prototypes,
+        "ranker": model.ranker.to_json(),
+        "habits": model.habits.to_json(),
+    }
+    (aside / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+
+
+def _copy_users_files(folder: Path, new: Path) -> None:
+    try:
+        own = {MANIFEST, *_read_manifest(folder)["files"]}
+    except (ModelError, LookupError, TypeError):
+        own = set()
+    own.update(path.name for path in new.iterdir())
+    shutil.copytree(
+        folder,
+        new,
+        symlinks=True,
+        ignore=lambda directory, _: own if Path(directory) == folder else (),
+        dirs_exist_ok=True,
+    )
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        problem = f"is not a model: it has no {MANIFEST}" if folder.exists() else "does not exist"
+        raise ModelError(f"{folder} {problem}")
+    try:
+        manifest: Manifest = json.loads(read_text(path))
+        version = manifest["format"]
+    except (FileError, LookupError, TypeError, ValueError) as error:
+        raise ModelError(f"{path} is damaged: {error}") from error
+    if version != FORMAT:
+        raise ModelError(f"{path} has format {version}; this version of hybridsp reads {FORMAT}")
+    return manifest
+
+
+def _reference(source: Path, folder: Path) -> dict[str, str]:
+    """Relative, in case model and facts move together; absolute, in case the model moves alone."""
+    if source == BUNDLED_FACTS:
+        return {}
+    return {"relative": Path(os.path.relpath(source, folder)).as_posix(), "absolute": str(source)}
+
+
+def _locate(reference: dict[str, str], folder: Path) -> Path:
+    if not reference:
+        return BUNDLED_FACTS
+    nearby = (folder.resolve() / reference["relative"]).resolve()
+    return nearby if nearby.exists() else Path(reference["absolute"])
+
+
+def _check_schema(expected: list[str], kb: KnowledgeBase | None, folder: Path) -> None:
+    if missing := sorted(set(expected) - set(map(str, kb.relations if kb else ()))):
+        raise ModelError(
+            f"the knowledge base does not fit the model in {folder}: it lacks "
+            f"{', '.join(missing[:5])}{' and more' if len(missing) > 5 else ''}; train again"
+        )
+
+
+def _load_proposer(name: str, folder: Path, world: World) -> Proposer:
+    if name == "dcs":
+        return DcsProposer.load(folder, *world.for_grammar())
+    if name == "ccg":
+        from hybridsp.ccg import CcgProposer
+
+        return CcgProposer.load(folder, *world.for_grammar())
+    from hybridsp.neural import NeuralProposer
+
+    return NeuralProposer.load(folder, world.kb)
+
+
+def _digest(path: Path) -> str:
+    try:
+        return hashlib.sha256(read_bytes(path)).hexdigest()
+    except FileError as error:
+        raise ModelError(f"the model is damaged: {error}") from error
+
+
+def _is_empty(folder: Path) -> bool:
+    return folder.is_dir() and not any(folder.iterdir())
+
+
+@contextmanager
+def _failures(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ModelError(f"cannot write a model to {folder}: {error.strerror or error}") from error

@@ -1,0 +1,110 @@
+"""A model: proposers and their ranker, over one knowledge base.
+
+A question flows one way: link, propose, merge, check, execute, rank.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+from hybridsp.dcs import DcsProposer
+from hybridsp.execution import Executor
+from hybridsp.hybrid import ranking
+from hybridsp.hybrid.candidates import Candidate, Reading, pool
+from hybridsp.hybrid.doubts import Habits, Inspection
+from hybridsp.hybrid.status import Verdict, judge
+from hybridsp.kb import KnowledgeBase
+from hybridsp.lexicon import Linker, Question, Triggers
+from hybridsp.lexicon.triggers import Prototypes
+from hybridsp.proposal import Proposer
+from hybridsp.scoring import Weights
+
+if TYPE_CHECKING:
+    from hybridsp.neural import NeuralProposer
+
+_GRAMMAR_K = 20
+_NETWORK_K = 5
+# Most candidates are wrong, so none may take long: a few passes over the facts.
+_PASSES_PER_CANDIDATE = 8
+_MIN_CANDIDATE_BUDGET = 1_000_000
+
+
+class World:
+    """A knowledge base with all that parsing derives from it. Without one, there are no facts."""
+
+    def __init__(self, kb: KnowledgeBase | None, prototypes: Prototypes | None = None) -> None:
+        self.kb = kb
+        self.prototypes = prototypes or {}
+        self.linker = Linker(kb)
+        self.triggers = Triggers(kb, self.prototypes) if kb else None
+        self.executor = Executor(kb, _candidate_budget(kb)) if kb else None
+
+    def inspect(self, question: Question) -> Inspection | None:
+        if self.kb and self.triggers:
+            return Inspection(question, self.triggers, self.kb.schema)
+        return None
+
+    def for_grammar(self) -> tuple[Executor, Triggers]:
+        assert self.executor, "a grammar parser needs facts"
+        assert self.triggers
+        return self.executor, self.triggers
+
+
+def _candidate_budget(kb: KnowledgeBase) -> int:
+    facts = sum(map(len, kb.relations.values()))
+    return max(_MIN_CANDIDATE_BUDGET, _PASSES_PER_CANDIDATE * facts)
+
+
+@dataclass(frozen=True)
+class Parse:
+    question: Question
+    readings: Sequence[Reading]
+    rejected: Sequence[Candidate]
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Model:
+    world: World
+    proposers: Sequence[Proposer]
+    ranker: Weights
+    habits: Habits = field(default_factory=Habits)
+    notation: str | None = None
+    """That of the forms it was trained on."""
+
+    @classmethod
+    def untrained(cls, kb: KnowledgeBase) -> Model:
+        """The DCS parser under its prior weights."""
+        world = World(kb)
+        return cls(world, [DcsProposer(*world.for_grammar())], ranking.prior(["dcs"]))
+
+    def parse(self, text: str) -> Parse:
+        question = self.world.linker.link(text)
+        pooled = self.candidates(question)
+        valid = [candidate for candidate in pooled if not candidate.rejection]
+        readings = ranking.rank(valid, self.describe(question, valid), self.ranker)
+        verdict = judge(readings, self.world.inspect(question), self.habits)
+        return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
+
+    def candidates(self, question: Question) -> list[Candidate]:
+        proposals = {
+            p.name: p.propose(question, _NETWORK_K if p is self._network else _GRAMMAR_K)
+            for p in self.proposers
+        }
+        return pool(proposals, self.world.executor)
+
+    def describe(self, question: Question, valid: Sequence[Candidate]) -> list[ranking.Features]:
+        forms = [candidate.form for candidate in valid]
+        assessment = self._network.assess(question, forms) if self._network else None
+        names = [proposer.name for proposer in self.proposers]
+        schema = self.world.kb.schema if self.world.kb else None
+        return ranking.describe(question, valid, names, assessment, schema)
+
+    @cached_property
+    def _network(self) -> NeuralProposer | None:
+        # Found by name, since to import the class is to import torch.
+        networks = [proposer for proposer in self.proposers if proposer.name == "neural"]
+        return cast("NeuralProposer", networks[0]) if networks else None

@@ -1,0 +1,114 @@
+"""Ranking the pooled candidates by a log-linear model over what each part makes of them."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from hybridsp.hybrid.candidates import Candidate, Reading
+from hybridsp.kb.schema import Schema
+from hybridsp.lexicon import Question
+from hybridsp.logic.sorts import infer_sorts
+from hybridsp.logic.templates import question_type
+from hybridsp.logic.terms import Term, constants
+from hybridsp.scoring import Feature, Weights, log_softmax
+
+if TYPE_CHECKING:
+    from hybridsp.neural.proposer import Assessment
+
+Features = dict[Feature, float]
+
+# No part is trusted so far that a lower probability than this would count against a form.
+_LEAST_PROBABILITY = math.exp(-10)
+_LEAST_ASSESSMENT = -25.0
+
+
+def prior(proposers: Sequence[str]) -> Weights:
+    """A lone proposer keeps its own probabilities. Several vote, the grammars more loudly."""
+    if len(proposers) == 1:
+        return Weights({("form", proposers[0]): 1.0})
+    weights = Weights({("assessment",): 0.1, ("template",): 0.1, ("impossible",): -1.0})
+    for name in proposers:
+        weights["form", name] = 0.1
+        weights["answer", name] = 0.2 if name == "neural" else 0.5
+    return weights
+
+
+def describe(
+    question: Question,
+    candidates: Sequence[Candidate],
+    proposers: Iterable[str],
+    assessment: Assessment | None,
+    schema: Schema | None,
+) -> list[Features]:
+    """The features of each candidate. The assessment is the network's, of these very forms."""
+    described = [_own_features(candidate, schema) for candidate in candidates]
+    for name in proposers:
+        # Proposers spell one meaning differently, so their agreement shows in the answers.
+        support: dict[object, float] = defaultdict(float)
+        shares = [_probability(candidate, name) for candidate in candidates]
+        for candidate, share in zip(candidates, shares, strict=True):
+            support[candidate.outcome] += share
+        for features, candidate, share in zip(described, candidates, shares, strict=True):
+            features["form", name] = _log(share)
+            features["answer", name] = _log(support[candidate.outcome])
+    if assessment:
+        scored = zip(described, candidates, assessment.log_probabilities, strict=True)
+        for features, candidate, log_probability in scored:
+            type_ = question_type(candidate.form, schema.event_roles if schema else ())
+            features["assessment",] = max(log_probability, _LEAST_ASSESSMENT)
+            features["template",] = _log(assessment.types.get(type_, 0.0))
+            features["mentions",] = _mention_disagreement(question, candidate.form, assessment)
+    return described
+
+
+def rank(
+    candidates: Sequence[Candidate], features: Sequence[Mapping[Feature, float]], weights: Weights
+) -> list[Reading]:
+    """The answers, by the summed probability of the candidates that give them."""
+    scores = [sum(weights.get(f, 0.0) * value for f, value in own.items()) for own in features]
+    ordered = sorted(zip(log_softmax(scores), candidates, strict=True), key=lambda pair: -pair[0])
+    groups: dict[object, list[tuple[float, Candidate]]] = defaultdict(list)
+    for log_probability, candidate in ordered:
+        groups[candidate.outcome].append((math.exp(log_probability), candidate))
+    readings = (
+        Reading([candidate for _, candidate in group], min(sum(share for share, _ in group), 1.0))
+        for group in groups.values()
+    )
+    return sorted(readings, key=lambda reading: -reading.confidence)
+
+
+def used_words(question: Question, form: Term) -> set[int]:
+    """The positions of the words that name the form's constants."""
+    used = set(constants(form))
+    return {
+        place
+        for mention in question.mentions
+        if not used.isdisjoint(mention.values)
+        for place in range(mention.start, mention.end)
+    }
+
+
+def _own_features(candidate: Candidate, schema: Schema | None) -> Features:
+    if candidate.denotation is None or schema is None:
+        return {}
+    return {
+        ("empty",): float(not len(candidate.denotation)),
+        ("impossible",): float(infer_sorts(candidate.form, schema) is None),
+    }
+
+
+def _mention_disagreement(question: Question, form: Term, assessment: Assessment) -> float:
+    used = used_words(question, form)
+    return sum(abs((place in used) - p) for place, p in enumerate(assessment.mention_probabilities))
+
+
+def _probability(candidate: Candidate, proposer: str) -> float:
+    proposal = candidate.sources.get(proposer)
+    return math.exp(proposal.log_probability) if proposal else 0.0
+
+
+def _log(probability: float) -> float:
+    return math.log(max(probability, _LEAST_PROBABILITY))

@@ -1,0 +1,147 @@
+"""A whole training run: the chosen proposers, then the ranker that weighs them."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from hybridsp.ccg import CcgProposer
+from hybridsp.dcs import DcsProposer
+from hybridsp.errors import TrainingError
+from hybridsp.hybrid import Model, ranking
+from hybridsp.hybrid.doubts import Habits
+from hybridsp.hybrid.model import World
+from hybridsp.logic.terms import Term
+from hybridsp.neural import NeuralProposer
+from hybridsp.progress import log, track
+from hybridsp.proposal import Proposer
+from hybridsp.scoring import Weights
+from hybridsp.scoring.learner import Choice, fit
+from hybridsp.training.ccg import train_ccg
+from hybridsp.training.dcs import DcsTrainer
+from hybridsp.training.lessons import Lesson
+from hybridsp.training.network import NetworkExample, train_network
+from hybridsp.training.parallel import map_in_chunks
+
+_HELD_OUT_SHARE = 0.2
+_MIN_HELD_OUT = 20
+_MAX_HELD_OUT = 500
+_RANKER_L2 = 10.0
+_CONTINUED_EFFORT = 0.4
+
+_BUFFER_SEARCH = 20
+_BUFFER_SIZE = 3
+_BUFFER_MARGIN = 3.0
+
+Buffer = tuple[Term, ...]
+"""The forms that a lesson may mean, the likeliest first."""
+
+
+def proposers_of(parser: str, *, has_forms: bool, has_facts: bool) -> list[str]:
+    if not has_facts and not (has_forms and parser in ("hybrid", "neural")):
+        raise TrainingError("without --kb only the network can be trained, and only from forms")
+    if parser == "ccg" and not has_forms:
+        raise TrainingError("the CCG parser learns its lexicon from forms; use --supervision forms")
+    if parser != "hybrid":
+        return [parser]
+    return [*["dcs"] * has_facts, *["ccg"] * (has_facts and has_forms), "neural"]
+
+
+def train_model(lessons: Sequence[Lesson], world: World, names: Sequence[str], seed: int) -> Model:
+    """The ranker is fitted on lessons new to the proposers, which then learn those too."""
+    shuffled = random.Random(seed).sample(lessons, len(lessons))
+    count = min(round(_HELD_OUT_SHARE * len(lessons)), _MAX_HELD_OUT)
+    count = count if len(names) > 1 and count >= _MIN_HELD_OUT else 0
+    held_out, first = shuffled[:count], shuffled[count:]
+    school = _School(world, names, seed)
+    model = Model(world, school.teach(first), ranking.prior(names))
+    if held_out:
+        ranker = _fit_ranker(model, held_out)
+        model = Model(world, school.teach(held_out), ranker)
+    parses = (
+        (inspection, forms[0])
+        for lesson, forms in school.buffers
+        if forms and (inspection := world.inspect(lesson.question))
+    )
+    return replace(model, habits=Habits.of(parses))
+
+
+class _School:
+    """Trains the proposers, and goes on from where they are when it is given more lessons."""
+
+    def __init__(self, world: World, names: Sequence[str], seed: int) -> None:
+        self._world = world
+        self._names = names
+        self._seed = seed
+        self._dcs: DcsTrainer | None = None
+        self._ccg: CcgProposer | None = None
+        self._network: NeuralProposer | None = None
+        self.buffers: list[tuple[Lesson, Buffer]] = []
+
+    def teach(self, new: Sequence[Lesson]) -> list[Proposer]:
+        lessons = [*(lesson for lesson, _ in self.buffers), *new]
+        trained: list[Proposer] = []
+        buffers: list[Buffer] = [(lesson.form,) for lesson in lessons if lesson.form]
+        # A fresh network almost never reaches a right answer, so the chart goes first.
+        if "dcs" in self._names or not buffers:
+            trained.append(chart := self._teach_dcs(new))
+            buffers = buffers or map_in_chunks(partial(_fill, chart), lessons, "Finding forms")
+        if not any(buffers):
+            raise TrainingError(
+                "no form gives any example's answer: are the answers spelled as the facts are?"
+            )
+        self.buffers = list(zip(lessons, buffers, strict=True))
+        if "ccg" in self._names:
+            self._ccg = train_ccg(lessons, *self._world.for_grammar(), self._seed, self._ccg)
+            trained.append(self._ccg)
+        if "neural" in self._names:
+            trained.append(self._teach_network())
+        return [proposer for proposer in trained if proposer.name in self._names]
+
+    def _teach_dcs(self, new: Sequence[Lesson]) -> DcsProposer:
+        if self._dcs:
+            self._dcs.extend(new)
+        else:
+            self._dcs = DcsTrainer(DcsProposer(*self._world.for_grammar()), self._seed)
+            self._dcs.learn(new)
+        return self._dcs.proposer
+
+    def _teach_network(self) -> NeuralProposer:
+        examples = [
+            NetworkExample(lesson.question, forms, lesson.weight, lesson.type, lesson.mentions)
+            for lesson, forms in self.buffers
+            if forms
+        ]
+        log.info("Training the network on %d examples", len(examples))
+        effort = _CONTINUED_EFFORT if self._network else 1.0
+        self._network = train_network(
+            examples, self._world.kb, seed=self._seed, start=self._network, effort=effort
+        )
+        return self._network
+
+
+def _fill(chart: DcsProposer, lessons: list[Lesson]) -> list[Buffer]:
+    return [_consistent_forms(chart, lesson) for lesson in lessons]
+
+
+def _consistent_forms(chart: DcsProposer, lesson: Lesson) -> Buffer:
+    right = [
+        proposal
+        for proposal in chart.propose(lesson.question, _BUFFER_SEARCH)
+        if lesson.reward(proposal.form, chart.executor.execute(proposal.form))
+    ]
+    return tuple(
+        proposal.form
+        for proposal in right[:_BUFFER_SIZE]
+        if proposal.log_probability > right[0].log_probability - _BUFFER_MARGIN
+    )
+
+
+def _fit_ranker(model: Model, lessons: Sequence[Lesson]) -> Weights:
+    log.info("Fitting the ranker on %d held-out examples", len(lessons))
+    choices = []
+    for lesson in track(lessons, "Pooling candidates"):
+        valid = [c for c in model.candidates(lesson.question) if not c.rejection]
+        rewards = [float(lesson.reward(c.form, c.denotation) > 0) for c in valid]
+        choices.append(Choice.among(model.describe(lesson.question, valid), rewards, lesson.weight))
+    return fit(choices, model.ranker, _RANKER_L2, model.ranker)
