@@ -1,0 +1,140 @@
+"""Trains and scores each benchmark run through the command line, and prints a table.
+
+    python benchmarks/accuracy.py DATA_FOLDER [RUN ...]
+
+A run's name may be cut short to select several. Finished runs are kept in `runs/` and are not
+repeated, so an interrupted benchmark resumes; delete a run's folder to do it again.
+"""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import psutil
+
+from hybridsp import Parser
+from hybridsp.data import read_examples
+
+RUNS = Path("runs")
+HYBRIDSP = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
+PROTOTYPES = Path(__file__).with_name("geoquery_prototypes.tsv")
+OVERNIGHT = ("basketball", "calendar", "housing", "restaurants", "socialnetwork")
+TIMED_QUESTIONS = 300
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    kb: Path
+    folder: Path
+    """Holds train.jsonl and test.jsonl."""
+    options: tuple[str, ...]
+
+
+def all_runs(data: Path) -> Iterator[Run]:
+    geoquery = data / "geoquery"
+    geobase, clarke = geoquery / "geobase.ttl", split(geoquery, "clarke250")
+    answers = ("--supervision", "answers")
+    forms = ("--supervision", "forms", "--notation", "prolog")
+    dcs = (*answers, "--parser", "dcs")
+    prototypes = (*dcs, "--lexicon", str(PROTOTYPES))
+    yield Run("geoquery-hybrid-answers", geobase, geoquery, answers)
+    yield Run("geoquery-hybrid-forms", geobase, geoquery, forms)
+    yield Run("geoquery-dcs-plain", geobase, geoquery, dcs)
+    yield Run("geoquery-dcs-prototypes", geobase, geoquery, prototypes)
+    yield Run("geoquery-ccg", geobase, geoquery, (*forms, "--parser", "ccg"))
+    yield Run("clarke-dcs-plain", geobase, clarke, dcs)
+    yield Run("clarke-dcs-prototypes", geobase, clarke, prototypes)
+    yield Run("metaqa-dcs", data / "metaqa" / "kb.txt", data / "metaqa", dcs)
+    for domain in OVERNIGHT:
+        folder = data / "overnight" / domain
+        yield Run(f"overnight-{domain}-dcs", folder / "kb.ttl", folder, dcs)
+
+
+def split(geoquery: Path, name: str) -> Path:
+    """Write out one of the splits that splits.json lists by id."""
+    parts = ("train", "test")
+    lines = [line for part in parts for line in (geoquery / f"{part}.jsonl").open(encoding="utf-8")]
+    by_id = {json.loads(line)["id"]: line for line in lines}
+    folder = RUNS / "splits" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    for part, ids in json.loads((geoquery / "splits.json").read_text())[name].items():
+        (folder / f"{part}.jsonl").write_text("".join(by_id[id_] for id_ in ids), encoding="utf-8")
+    return folder
+
+
+def train(run: Run, model: Path) -> dict[str, Any]:
+    log = model.with_name("train.log")
+    files = ["--kb", run.kb, "--data", run.folder / "train.jsonl", "--output", model]
+    started, peak = time.perf_counter(), 0
+    with log.open("w") as stream:
+        process = psutil.Popen([*HYBRIDSP, "train", *run.options, *files], stderr=stream)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.25)
+    if process.returncode:
+        raise click.ClickException(f"training failed; see {log}")
+    shares = re.findall(r"([\d.]+)%", log.read_text())
+    return {
+        "minutes": (time.perf_counter() - started) / 60,
+        "gigabytes": peak / 1e9,
+        "coverage": float(shares[-1]),
+    }
+
+
+def score(run: Run, model: Path) -> dict[str, Any]:
+    test = run.folder / "test.jsonl"
+    command = [*HYBRIDSP, "evaluate", "--model", model, "--data", test, "--json"]
+    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    parser, seconds = Parser.load(model), []
+    for example in read_examples(test)[:TIMED_QUESTIONS]:
+        started = time.perf_counter()
+        parser.parse(example.question)
+        seconds.append(time.perf_counter() - started)
+    return {**report, "milliseconds": 1000 * statistics.median(seconds)}
+
+
+def measure(run: Run) -> dict[str, Any]:
+    folder = RUNS / run.name
+    folder.mkdir(parents=True, exist_ok=True)
+    figures = {}
+    for stage in (train, score):
+        record = folder / f"{stage.__name__}.json"
+        if not record.exists():
+            record.write_text(json.dumps(stage(run, folder / "model")))
+        figures |= json.loads(record.read_text())
+    return figures
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("names", nargs=-1)
+def main(data: Path, names: tuple[str, ...]) -> None:
+    click.echo(
+        "| Run | Accuracy | Oracle | Unreachable, lost, misranked | Answered (right) "
+        "| Coverage | Training | Median parse |\n" + "|---" * 8 + "|"
+    )
+    for run in all_runs(data):
+        if run.name.startswith(names or ""):
+            f = measure(run)
+            click.echo(
+                f"| `{run.name}` | {f['accuracy']:.1%} | {f['oracle_accuracy']:.1%} "
+                f"| {', '.join(map(str, f['failures'].values()))} "
+                f"| {f['answered']:.0%} ({f['answered_accuracy'] or 0:.1%}) | {f['coverage']}% "
+                f"| {f['minutes']:.1f} min, {f['gigabytes']:.1f} GB | {f['milliseconds']:.0f} ms |"
+            )
+
+
+if __name__ == "__main__":
+    main()
