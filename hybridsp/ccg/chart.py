@@ -1,0 +1,195 @@
+"""The scored beam chart. It handles shapes only; a meaning is built when a whole parse is wanted.
+
+Any word may be the identity function. Scores are counted from the parse in which all words are, so
+an empty word costs nothing here, and a span competes with the spans inside it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+from hybridsp.ccg.categories import Atomic, Category, Slash
+from hybridsp.ccg.rules import Rule, Shape
+from hybridsp.ccg.senses import Head, Sense, Symbol
+from hybridsp.ccg.steps import Step, Steps
+from hybridsp.scoring import Feature
+
+# A pair that lies this far under the beam is not tried, as a step seldom adds more.
+_MAX_GAIN_OF_A_STEP = 2.0
+_COMPLETE = (Atomic.S, Atomic.N, Atomic.NP)
+_SAME_MEANING = {
+    Rule.BACKWARD_APPLICATION: Rule.FORWARD_APPLICATION,
+    Rule.DISHARMONIC_FORWARD: Rule.FORWARD_APPLICATION,
+    Rule.DISHARMONIC_BACKWARD: Rule.FORWARD_APPLICATION,
+    Rule.BACKWARD_COMPOSITION: Rule.FORWARD_COMPOSITION,
+}
+
+
+class Beam(NamedTuple):
+    size: int
+    """Items kept for a span. No category may take more than half of them."""
+    margin: float
+    """How far below the best of its span an item may score."""
+
+
+class Leaf(NamedTuple):
+    start: int
+    end: int
+    sense: Sense
+    features: list[Feature]
+
+
+class Item(NamedTuple):
+    score: float
+    shape: Shape
+    head: Head
+    meaning: int
+    """Equal for items that apply the same meanings to each other, by whichever words and rules."""
+    spent: int
+    """The symbols used, as `Quota` counts them."""
+    source: "Leaf | Branch"
+
+    def parts(self) -> Iterator["Leaf | Branch"]:
+        yield self.source
+        if isinstance(self.source, Branch):
+            yield from self.source.functor.parts()
+            yield from self.source.argument.parts()
+
+
+class Branch(NamedTuple):
+    step: Step
+    functor: Item
+    argument: Item
+
+
+class Quota:
+    """How often a parse may use each symbol. All counts share one integer, a byte for each."""
+
+    _BITS = 8
+    _FULL = 1 << (_BITS - 1)
+
+    def __init__(self, limits: Mapping[Symbol, int] | None = None) -> None:
+        """With no limits, anything may be used. Otherwise, what is not listed may not."""
+        self._limits = limits
+        # The lowest byte counts the symbols that are not listed.
+        self._units = {s: 1 << self._BITS * place for place, s in enumerate(limits or (), 1)}
+        fields = [(1, 0), *((self._units[s], limit) for s, limit in (limits or {}).items())]
+        self.headroom = sum(unit * max(self._FULL - 1 - limit, 0) for unit, limit in fields)
+        self.overflow = sum(unit * self._FULL for unit, _ in fields)
+        """`(spent + headroom) & overflow` is not zero once a limit is passed."""
+
+    def cost(self, sense: Sense) -> int:
+        return 0 if self._limits is None else sum(self._units.get(s, 1) for s in sense.symbols)
+
+    def used(self, spent: int) -> int:
+        return sum(spent.to_bytes(len(self._units) + 1))
+
+
+StepScorer = Callable[[Step, Head, Head], float]
+"""The score of a step, given the heads of its functor and its argument."""
+
+_Candidate = tuple[float, int, Leaf | tuple[Step, Item, Item]]
+
+
+class Chart:
+    def __init__(self, steps: Steps, score_step: StepScorer, beam: Beam, quota: Quota) -> None:
+        self._steps = steps
+        self._score_step = score_step
+        self._beam = beam
+        self._quota = quota
+        self._meanings: dict[object, int] = {}
+        self._exact: dict[tuple[int, int], list[Item]] = {}
+        """The items that begin and end with the span's own words."""
+        self._padded: dict[tuple[int, int], list[Item]] = {}
+        """Also those that empty words precede."""
+
+    def parse(self, leaves: Iterable[tuple[float, Leaf]], length: int) -> list[Item]:
+        """The complete items of any span, each meaning once, the best first."""
+        lexical: dict[tuple[int, int], list[_Candidate]] = defaultdict(list)
+        for score, leaf in leaves:
+            lexical[leaf.start, leaf.end].append((score, self._quota.cost(leaf.sense), leaf))
+        best: dict[tuple[int, int], float] = defaultdict(float)
+        for size in range(1, length + 1):
+            for start in range(length - size + 1):
+                span = start, end = start, start + size
+                inside = max(best[start + 1, end], best[start, end - 1])
+                candidates = lexical[span] + self._branches(start, end, inside)
+                candidates.sort(key=itemgetter(0), reverse=True)
+                best[span] = max(inside, candidates[0][0]) if candidates else inside
+                floor = best[span] - self._beam.margin
+                self._exact[span] = self._prune(map(self._item, candidates), floor)
+                padded = self._exact[span] + self._padded.get((start + 1, end), [])
+                self._padded[span] = self._prune(_best_first(padded), floor)
+        items = (item for cell in self._exact.values() for item in cell)
+        complete: dict[int, Item] = {}
+        for item in _best_first(item for item in items if item.shape.category in _COMPLETE):
+            complete.setdefault(item.meaning, item)
+        return list(complete.values())
+
+    def _branches(self, start: int, end: int, best: float) -> list[_Candidate]:
+        found: list[_Candidate] = []
+        margin, score_step, quota = self._beam.margin, self._score_step, self._quota
+        headroom, overflow = quota.headroom, quota.overflow
+        floor = best - margin
+        for split in range(start + 1, end):
+            rights = self._padded[split, end]
+            for left in self._exact[start, split] if rights else ():
+                steps_with = self._steps[left.shape]
+                needed = floor - left.score - _MAX_GAIN_OF_A_STEP
+                for right in rights:
+                    if right.score < needed:
+                        break
+                    steps = steps_with[right.shape]
+                    if not steps or (left.spent + right.spent + headroom) & overflow:
+                        continue
+                    for step in steps:
+                        spent = left.spent + right.spent
+                        if step.functor.shift:
+                            spent += quota.cost(step.functor.shift)
+                            if (spent + headroom) & overflow:
+                                continue
+                        functor, argument = (
+                            (left, right) if step.side is Slash.FORWARD else (right, left)
+                        )
+                        score = left.score + right.score
+                        score += score_step(step, functor.head, argument.head)
+                        if score >= floor:
+                            found.append((score, spent, (step, functor, argument)))
+                            floor = max(floor, score - margin)
+        return found
+
+    def _item(self, candidate: _Candidate) -> Item:
+        score, spent, source = candidate
+        if isinstance(source, Leaf):
+            sense = source.sense
+            return Item(score, sense.shape, sense.head, self._number(sense.meaning), spent, source)
+        step, functor, argument = source
+        head, function = functor.head, functor.meaning
+        if shift := step.functor.shift:
+            # Numbered as a spoken word would be, so that the two derivations merge.
+            applied = Rule.FORWARD_APPLICATION, self._number(shift.meaning), function, None
+            head, function = shift.head, self._number(applied)
+        rule = _SAME_MEANING.get(step.rule, step.rule)
+        meaning = self._number((rule, function, argument.meaning, step.argument.rule))
+        return Item(score, step.result, head, meaning, spent, Branch(*source))
+
+    def _number(self, recipe: object) -> int:
+        return self._meanings.setdefault(recipe, len(self._meanings))
+
+    def _prune(self, ranked: Iterable[Item], floor: float) -> list[Item]:
+        """The best derivation of each meaning, as far as the beam has room."""
+        kept: dict[tuple[Shape, int], Item] = {}
+        taken: Counter[Category] = Counter()
+        for item in ranked:
+            if item.score < floor or len(kept) == self._beam.size:
+                break
+            key, category = (item.shape, item.meaning), item.shape.category
+            if key not in kept and 2 * taken[category] < self._beam.size:
+                kept[key] = item
+                taken[category] += 1
+        return list(kept.values())
+
+
+def _best_first(items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=attrgetter("score"), reverse=True)
