@@ -1,13 +1,14 @@
 """The contract between the grammar and a decoder: an unfinished form, and what may come next."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hybridsp.actions.steps import Mark, Need, Step, fills, slots
+from hybridsp.actions.steps import Mark, Need, Slot, Step, fills, slots
 from hybridsp.logic.terms import Var
 
 # Far from the length limit all constraints have this much room, so a decoder can cache its masks.
-_MAX_SLOTS_OF_A_STEP = 16
+_AMPLE_ROOM = 16
 
 
 class Hole(NamedTuple):
@@ -27,12 +28,12 @@ class Constraint(NamedTuple):
     need: Need
     scope: int
     room: int
-    """How many more holes could be opened and still be filled within the length limit."""
+    """How many steps this hole may take, if the later ones are to be filled within the limit."""
 
     def allows(self, step: Step) -> bool:
         if self.need not in fills(step) or (isinstance(step, Var) and step.index >= self.scope):
             return False
-        return len(slots(step)) + _stays_open(self.need, step) <= self.room
+        return 1 + _fewest_steps(slots(step)) + _stays_open(self.need, step) <= self.room
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,9 @@ class Prefix:
 
     @property
     def constraint(self) -> Constraint:
-        # Each open hole will take at least one step.
-        room = self.max_steps - len(self.steps) - len(self.holes)
-        return Constraint(self.holes[0].need, self.holes[0].scope, min(room, _MAX_SLOTS_OF_A_STEP))
+        hole, *later = self.holes
+        room = self.max_steps - len(self.steps) - _fewest_steps(later)
+        return Constraint(hole.need, hole.scope, min(room, _AMPLE_ROOM))
 
     def allows(self, step: Step) -> bool:
         return not self.complete and self.constraint.allows(step)
@@ -70,3 +71,8 @@ class Prefix:
 
 def _stays_open(need: Need, step: Step) -> bool:
     return need is Need.FORMULAS and step is not Mark.END
+
+
+def _fewest_steps(holes: Iterable[Hole | Slot]) -> int:
+    """A leaf or END fills any hole but a formula's, which takes at least `and` and END."""
+    return sum(2 if hole.need is Need.FORMULA else 1 for hole in holes)

@@ -16,11 +16,13 @@ _EMBEDDING_SCALE = 0.3
 class Encoding(NamedTuple):
     """All that the decoder and the heads see of a batch of questions."""
 
+    tokens: Tensor  # [question, token, embedding]: each word out of context
     states: Tensor  # [question, token, hidden]: the paper's h
     is_token: Tensor  # [question, token]
     last: Tensor  # [question, hidden]: the final state of each direction
     offers: Tensor  # [question, offer, hidden]
     offer_steps: Tensor  # [question, offer]
+    offer_priors: Tensor  # [question, offer]
 
     def select(self, questions: Tensor) -> "Encoding":
         return Encoding(*(part.index_select(0, questions) for part in self))
@@ -41,23 +43,27 @@ class Encoder(nn.Module):
         self.words = embedding(vocabulary.words.size, size)
         self.clues = embedding(vocabulary.clues.size, size, UNKNOWN)
         self.gru = nn.GRU(size, hidden // 2, batch_first=True, bidirectional=True)
+        self.shortcut = nn.Linear(size, hidden)
         self.offer_ends = nn.Linear(hidden, 2 * hidden)
         self.offer_clues = embedding(vocabulary.clues.size, hidden, UNKNOWN)
         self.dropout = nn.Dropout(settings.dropout)
 
     def forward(self, questions: Questions) -> Encoding:
         tokens = self.words(questions.words).sum(2) + self.clues(questions.clues).sum(2)
-        packed = pack_padded_sequence(
-            self.dropout(tokens), questions.lengths, batch_first=True, enforce_sorted=False
+        tokens = self.dropout(tokens)
+        outputs, last = self.gru(
+            pack_padded_sequence(tokens, questions.lengths, batch_first=True, enforce_sorted=False)
         )
-        outputs, last = self.gru(packed)
-        states = self.dropout(pad_packed_sequence(outputs, batch_first=True)[0])
+        states = pad_packed_sequence(outputs, batch_first=True)[0]
+        states = self.dropout(states + self.shortcut(tokens))
         return Encoding(
+            tokens,
             states,
             torch.arange(states.shape[1]) < questions.lengths[:, None],
             self.dropout(torch.cat(tuple(last), dim=-1)),
             self._offers(states, questions),
             questions.offer_steps,
+            questions.offer_priors,
         )
 
     def _offers(self, states: Tensor, questions: Questions) -> Tensor:

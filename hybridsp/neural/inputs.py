@@ -71,7 +71,8 @@ class Source:
         self.clues = _look_up(vocabulary.clues, token_clues(question))
         self.offer_clues = _look_up(vocabulary.clues, [offer.clues for offer in self.offers])
         self.offer_ends = _table([(offer.start, offer.end - 1) for offer in self.offers], width=2)
-        self.offer_steps = _table([[self.id_of(offer.constant)] for offer in self.offers])[:, 0]
+        self.offer_steps = np.array([self.id_of(offer.constant) for offer in self.offers], np.int64)
+        self.offer_priors = np.array([offer.prior for offer in self.offers], np.float32)
 
     @cached_property
     def steps(self) -> dict[int, Step]:
@@ -110,6 +111,7 @@ class Questions(NamedTuple):
     offer_clues: Tensor  # [question, offer, clue]
     offer_ends: Tensor  # [question, offer, first or last token]
     offer_steps: Tensor  # [question, offer]
+    offer_priors: Tensor  # [question, offer]
 
     @classmethod
     def of(cls, sources: Sequence[Source]) -> "Questions":
@@ -120,6 +122,7 @@ class Questions(NamedTuple):
             pad([source.offer_clues for source in sources]),
             pad([source.offer_ends for source in sources]),
             pad([source.offer_steps for source in sources]),
+            pad([source.offer_priors for source in sources]),
         )
 
 

@@ -7,7 +7,6 @@ from torch import Tensor
 
 from hybridsp.neural.inputs import Forms, Questions
 from hybridsp.neural.network import Network
-from hybridsp.neural.vocabulary import UNKNOWN
 
 
 class Batch(NamedTuple):
@@ -20,18 +19,19 @@ class Batch(NamedTuple):
 def multi_task_loss(network: Network, batch: Batch) -> Tensor:
     """Equation 9: form + α type + β tags."""
     encoding, forms, settings = network.encoder(batch.questions), batch.forms, network.settings
-    lengths = (forms.steps != UNKNOWN).sum(-1)
-    form = form_loss(network.form_log_probabilities(encoding, forms), lengths, forms.owners)
+    form = form_loss(network.form_log_probabilities(encoding, forms), forms.owners)
     type_ = type_loss(network.type_log_probabilities(encoding), batch.types)
     tags = tag_loss(network.tag_log_probabilities(encoding), batch.tags, encoding.is_token)
     return form + settings.type_weight * type_ + settings.tag_weight * tags
 
 
-def form_loss(log_probabilities: Tensor, lengths: Tensor, owners: Tensor) -> Tensor:
-    """Equation 4, with the likelihood summed over a question's forms and |L| their mean length."""
+def form_loss(log_probabilities: Tensor, owners: Tensor) -> Tensor:
+    """Equation 4, with the likelihood summed over a question's forms.
+
+    It is not divided by the form's length: that lets the type loss drown it on small data.
+    """
     owned = owners == torch.arange(int(owners.max()) + 1)[:, None]
-    marginal = log_probabilities.where(owned, -torch.inf).logsumexp(-1)
-    return -marginal * owned.sum(-1) / (lengths * owned).sum(-1)
+    return -log_probabilities.where(owned, -torch.inf).logsumexp(-1)
 
 
 def type_loss(log_probabilities: Tensor, types: Tensor) -> Tensor:

@@ -7,14 +7,17 @@ from itertools import product
 from typing import NamedTuple
 
 from hybridsp.actions import Choice, constant_of
-from hybridsp.lexicon import Mention, Question
+from hybridsp.lexicon import Match, Mention, Question
 from hybridsp.logic.terms import Const, Term, constants
 from hybridsp.logic.values import Entity
 
 _MAX_NAME_WORDS = 12
 # Picking blindly among more bearers of a name than this would only crowd the beam.
 _MAX_BEARERS = 8
-_CASES: dict[str, Callable[[str], str]] = {"as typed": str, "lower": str.lower, "title": str.title}
+# A few examples may never show that the "York" of "New York" is rarely meant.
+_DOUBTFUL_MATCHES = (Match.NESTED, Match.COMMON, Match.PARTIAL)
+_DOUBT = -2.0
+_CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "as typed": str, "title": str.title}
 
 
 class Offer(NamedTuple):
@@ -24,6 +27,8 @@ class Offer(NamedTuple):
     """`[start, end)` in tokens."""
     clues: tuple[str, ...]
     """What is known of it, apart from its words."""
+    prior: float = 0.0
+    """Added to the score that the network learns to give it."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +68,12 @@ def best_style(examples: Iterable[tuple[Question, Term]]) -> NameStyle:
 
 
 def _mention_offers(mention: Mention) -> Iterator[Offer]:
-    clues = mention_clues(mention)
-    yield Offer(constant_of(mention.values), mention.start, mention.end, clues)
+    start, end, clues = mention.start, mention.end, mention_clues(mention)
+    prior = _DOUBT if mention.match in _DOUBTFUL_MATCHES else 0.0
+    yield Offer(constant_of(mention.values), start, end, clues, prior)
     if 1 < len(mention.values) <= _MAX_BEARERS:
         for value in mention.values:
-            yield Offer(Const(value), mention.start, mention.end, (*clues, "one bearer"))
+            yield Offer(Const(value), start, end, (*clues, "one bearer"), prior + _DOUBT)
 
 
 def _span_offers(question: Question, style: NameStyle) -> Iterator[Offer]:

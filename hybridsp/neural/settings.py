@@ -11,12 +11,11 @@ class NetworkSettings:
     hidden_size: int = 160
     """Of the decoder, and of the encoder's two directions together."""
     tagger_size: int = 32
-    decoder_layers: int = 1
     max_steps: int = 120
     """The length of the longest form."""
 
-    dropout: float = 0.4
-    word_dropout: float = 0.08
+    dropout: float = 0.5
+    word_dropout: float = 0.04
     name_dropout: float = 0.6
     """Word dropout inside mentions, where most words of a new question will be unknown."""
     type_weight: float = 0.5
@@ -24,8 +23,8 @@ class NetworkSettings:
 
     batch_size: int = 16
     learning_rate: float = 0.004
-    weight_decay: float = 0.05
-    updates: int = 2000
+    weight_decay: float = 0.15
+    updates: int = 2500
     """For 500 examples. The number grows with the square root of theirs."""
 
     def with_sizes_of(self, other: "NetworkSettings") -> "NetworkSettings":
@@ -35,5 +34,4 @@ class NetworkSettings:
             embedding_size=other.embedding_size,
             hidden_size=other.hidden_size,
             tagger_size=other.tagger_size,
-            decoder_layers=other.decoder_layers,
         )

@@ -1,0 +1,66 @@
+from math import exp
+
+import pytest
+
+from hybridsp.logic.canonical import canonical
+from hybridsp.logic.typecheck import type_of
+from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH
+from hybridsp.neural.proposer import LOG_PROBABILITY_FLOOR
+from hybridsp.notation import read
+
+
+def test_names_that_training_never_saw_are_copied(toy):
+    for example in toy.unseen:
+        (best,) = toy.proposer.propose(example.question, 1)
+        assert best.form == example.forms[0], example.question.text
+
+
+def test_the_heads_learn_labels_read_off_the_forms(toy):
+    assessment = toy.proposer.assess(toy.link("how many states border west virginia"), [])
+    assert assessment.types["aggregation"] > 0.8
+    assert sum(assessment.types.values()) == pytest.approx(1)
+    assert [round(p) for p in assessment.mention_probabilities] == [0, 0, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("text", ["which states border ohio", "zzz", "capital 12 of of portland"])
+def test_proposals_are_distinct_ranked_and_well_formed(toy, text):
+    proposals = toy.proposer.propose(toy.link(text), 8)
+    forms = [proposal.form for proposal in proposals]
+    scores = [proposal.log_probability for proposal in proposals]
+    assert 1 < len(set(forms)) == len(forms) <= 8
+    assert scores == sorted(scores, reverse=True)
+    assert sum(map(exp, scores)) < 1.0001
+    for form in forms:
+        assert form == canonical(form)
+        assert not form.loose
+        assert type_of(form) in (SET, INDIVIDUAL, TRUTH)
+
+
+def test_search_and_assessment_agree(toy):
+    question = toy.link("is oregon the capital")
+    (best,) = toy.proposer.propose(question, 1)
+    (assessed,) = toy.proposer.assess(question, [best.form]).log_probabilities
+    assert assessed == pytest.approx(best.log_probability, abs=1e-3)
+
+
+def test_forms_from_elsewhere_are_scored(with_facts):
+    example = with_facts.example(
+        "what is the capital of oregon",
+        "λx.capital(oregon, x)",
+        "λx.population(oregon, x)",  # a predicate that no example used
+        "λx.capital(vermont, x)",  # a constant that is neither offered nor known
+        "λx.capital(oregon, x)",
+    )
+    assessment = with_facts.proposer.assess(example.question, example.forms)
+    right, unlikely, unspellable, again = assessment.log_probabilities
+    assert right == again > unlikely > unspellable == LOG_PROBABILITY_FLOOR
+
+
+def test_an_ambiguous_name_stands_for_all_its_bearers(with_facts):
+    question = with_facts.link("what is the capital of portland")
+    (mention,) = question.mentions
+    either = " ∨ ".join(f"y = {city}" for city in mention.values)
+    forms = [f"λx.∃y.({either}) ∧ capital(y, x)", f"λx.capital({mention.values[0]}, x)"]
+    proposed = [proposal.form for proposal in with_facts.proposer.propose(question, 5)]
+    assert len(mention.values) > 1
+    assert {read(form, kb=with_facts.kb) for form in forms} <= set(proposed)
