@@ -93,7 +93,8 @@ def _execute_pending(part: _Part, pending: Pending) -> _Part:
     if pending is Pending.HERE:
         return _Part(_execute(NULL, part))
     if pending is Pending.RISING:  # no noun gives a base: take all that the relation holds of
-        return _Part(_execute(_Part(Tree(part.tree.head), part.out).unary(), part))
+        unfilled = _Part(Tree(part.tree.head, part.tree.edges[:-1]), part.out)
+        return _Part(_execute(unfilled.unary(), part))
     tree = part.unary()
     for child in part.marked:
         tree = _execute(tree, child)

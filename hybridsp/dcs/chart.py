@@ -28,7 +28,7 @@ from hybridsp.dcs.features import (
 )
 from hybridsp.dcs.grammar import ROOT, Channel, Rule
 from hybridsp.dcs.leaves import leaves
-from hybridsp.dcs.shapes import Role, Shape
+from hybridsp.dcs.shapes import Pending, Role, Shape
 from hybridsp.dcs.tables import CHANNELS, NUMBER, SCORE, SORTS, TRACE, Floats, Tables
 from hybridsp.lexicon import Question, Source, Trigger
 from hybridsp.logic.trees import Predicate
@@ -251,7 +251,7 @@ class Chart:
 
     def _best(self, derivations: Iterable[Derivation]) -> list[Derivation]:
         """The best derivation of each meaning, within the beam."""
-        kept: dict[tuple[int, Role], Derivation] = {}
+        kept: dict[tuple[int, Role, Pending], Derivation] = {}
         ordered = sorted(derivations, key=attrgetter("score"), reverse=True)
         for derivation in ordered:
             if (
@@ -259,7 +259,8 @@ class Chart:
                 or derivation.score < ordered[0].score - self._beam.margin
             ):
                 break
-            kept.setdefault((derivation.meaning, derivation.shape.role), derivation)
+            shape = derivation.shape
+            kept.setdefault((derivation.meaning, shape.role, shape.pending), derivation)
         return list(kept.values())
 
 

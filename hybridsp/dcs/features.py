@@ -193,6 +193,8 @@ def link_features(
         yield "Inverse", slot.rule
     elif _is_incommensurate(slot, child, below, entities):
         yield "Incommensurate", slot.rule
+    if offer.channel is Channel.QUANTITY and slot.rule is Rule.ANSWER:
+        yield ("Unfilled",)
     if offer.channel is Channel.RELATIONAL:
         yield ("Relational",)
 

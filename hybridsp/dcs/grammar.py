@@ -98,7 +98,7 @@ class Grammar:
                 yield Slot(Rule.EITHER, Channel.DIRECT, head.sorts)
                 yield Slot(Rule.BOTH, Channel.DIRECT, head.sorts)
             case Role.ROOT:
-                yield Slot(Rule.ANSWER, _SETS, world.anything & ~world.events)
+                yield Slot(Rule.ANSWER, _SETS | Channel.QUANTITY, world.anything & ~world.events)
                 yield Slot(Rule.TRUTH, Channel.DIRECT | Channel.MARKED, world.entities)
 
     def _operator_slots(self, name: str) -> Iterator[Slot]:
@@ -128,10 +128,12 @@ class Grammar:
         if child.role not in (Role.SET, Role.RELATION):
             return
         if child.pending is Pending.NONE:
-            yield from self._traced(child)
+            # "Has some length" holds of nearly everything, and would only soak up a word.
             if measured := image(child.pairs, self.world.ordered):
                 yield Offer(Channel.MEASURE, measured)
-            if child.role is Role.RELATION and child.sorts & self.world.entities:
+            elif child.role is Role.SET or not child.is_quantity:
+                yield from self._traced(child)
+            if child.role is Role.RELATION and child.sorts & self.world.entities and not measured:
                 yield Offer(Channel.RELATIONAL, child.sorts & self.world.entities)
             if child.is_quantity:
                 yield Offer(Channel.QUANTITY, child.sorts)
@@ -193,6 +195,8 @@ class Grammar:
                 return Shape(Role.SET, child.label, child.sorts | head.sorts)
             case Rule.BOTH:
                 return marked._replace(mark="every")
+            case Rule.ANSWER if offer.channel is Channel.QUANTITY and child.role is Role.SET:
+                return None  # it is offered as a set too
             case Rule.ANSWER if child.is_constant and not offer.trace:
                 return None  # no question is answered by the name that it gives
             case Rule.TRUTH if offer.channel is Channel.MARKED and child.mark not in QUANTIFIERS:

@@ -73,7 +73,7 @@ class Tables:
         link = Link(slot, offer, side, shape, (*own, *offer_features(child, offer)))
         names = [
             *(["relational"] if offer.channel is Channel.RELATIONAL else []),
-            *(["X"] if offer.executed else []),
+            *([f"X {child.pending}"] if offer.executed else []),
             *(step.label for step in reversed(offer.trace)),
             *(["other"] if offer.other else []),
         ]

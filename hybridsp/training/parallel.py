@@ -1,6 +1,7 @@
 """Spreading search over all cores, with results that do not depend on how many there are."""
 
 import gc
+import warnings
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -25,7 +26,12 @@ def map_in_chunks(
     count = max(1, min(cores * _CHUNKS_PER_CORE, len(items) // _MIN_CHUNK))
     chunks = [list(items[first::count]) for first in range(count)]
     run = Parallel(n_jobs=cores if count > 1 else 1, return_as="generator")
-    done = list(track(run(delayed(_work)(function, chunk) for chunk in chunks), description, count))
+    with warnings.catch_warnings():
+        # Joblib takes a worker's caches for a leak and replaces the worker, which does no harm.
+        warnings.filterwarnings("ignore", "A worker stopped")
+        done = list(
+            track(run(delayed(_work)(function, chunk) for chunk in chunks), description, count)
+        )
     return [done[place % count][place // count] for place in range(len(items))]
 
 
