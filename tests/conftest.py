@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import hybridsp
 from hybridsp.kb import KnowledgeBase
+from tests import library
 
 settings.register_profile(
     "seeded",
@@ -32,3 +34,27 @@ def geobase(shared_data):
 @pytest.fixture(scope="session")
 def bundled_kb():
     return KnowledgeBase.load()
+
+
+@pytest.fixture(scope="session")
+def library_facts(tmp_path_factory):
+    return library.write_facts(tmp_path_factory.mktemp("library") / "facts")
+
+
+@pytest.fixture(scope="session")
+def library_examples(library_facts):
+    rows = library.examples(library.SEEN)
+    return library.write_examples(library_facts.with_name("train.jsonl"), rows)
+
+
+@pytest.fixture(scope="session")
+def library_model(library_facts, library_examples):
+    """A DCS model's folder, beside its facts. Copy it before changing it."""
+    model = library_facts.with_name("model")
+    hybridsp.train(library_examples, model, supervision="answers", kb=library_facts, parser="dcs")
+    return model
+
+
+@pytest.fixture(scope="session")
+def bundled_parser():
+    return hybridsp.Parser.load()

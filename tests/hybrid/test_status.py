@@ -1,0 +1,50 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What is the most populous city in California?", ["Los Angeles"]),
+        ("WHAT IS THE CAPITAL OF VERMONT", ["Montpelier"]),
+        ("how many states border utah", [5]),
+        ("Does Maine border Vermont?", [False]),
+        ("What is the population of Portland, Maine?", [68408]),
+        ("Which states were admitted after 1950?", ["Alaska", "Hawaii"]),
+        ("Which states border Alaska?", []),
+    ],
+)
+def test_answered(bundled_parser, question, answer):
+    result = bundled_parser.parse(question)
+    assert (result.status, result.answer, result.reason) == ("answered", answer, None)
+
+
+def test_an_unknown_name_gets_no_answer(bundled_parser):
+    result = bundled_parser.parse("What is the capital of France?")
+    assert (result.status, result.form, result.answer) == ("unknown_entity", None, None)
+    assert "France" in result.reason
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "what is the capital of france",
+        "How far is Los Angeles from Boston?",
+        "Who is the governor of Texas?",
+        "What is the length of Seattle?",
+        "What are the five longest rivers?",
+    ],
+)
+def test_a_question_that_the_facts_cannot_answer_is_not_answered(bundled_parser, question):
+    result = bundled_parser.parse(question)
+    assert result.status != "answered"
+    assert result.reason
+
+
+def test_no_parse(bundled_parser):
+    result = bundled_parser.parse("What is it?")
+    assert (result.status, result.answer, result.candidates) == ("no_parse", None, [])
+
+
+def test_an_ambiguous_name_gives_both_readings(bundled_parser):
+    result = bundled_parser.parse("What is the population of Washington?", k=2)
+    assert sorted(candidate.answer for candidate in result.candidates) == [[689545], [7705281]]
