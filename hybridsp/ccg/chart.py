@@ -12,11 +12,12 @@ from typing import NamedTuple
 from hybridsp.ccg.categories import Atomic, Category, Slash
 from hybridsp.ccg.rules import Rule, Shape
 from hybridsp.ccg.senses import Head, Sense, Symbol
-from hybridsp.ccg.steps import Step, Steps
+from hybridsp.ccg.steps import Memo, Step, Steps
 from hybridsp.scoring import Feature
 
 # A pair that lies this far under the beam is not tried, as a step seldom adds more.
 _MAX_GAIN_OF_A_STEP = 2.0
+_FORWARD = Slash.FORWARD  # looking up a member of an enum is slow
 _COMPLETE = (Atomic.S, Atomic.N, Atomic.NP)
 _SAME_MEANING = {
     Rule.BACKWARD_APPLICATION: Rule.FORWARD_APPLICATION,
@@ -56,6 +57,11 @@ class Item(NamedTuple):
             yield from self.source.functor.parts()
             yield from self.source.argument.parts()
 
+    def leaves(self) -> list[Leaf]:
+        """From left to right."""
+        leaves = (part for part in self.parts() if isinstance(part, Leaf))
+        return sorted(leaves, key=attrgetter("start"))
+
 
 class Branch(NamedTuple):
     step: Step
@@ -78,12 +84,15 @@ class Quota:
         self.headroom = sum(unit * max(self._FULL - 1 - limit, 0) for unit, limit in fields)
         self.overflow = sum(unit * self._FULL for unit, _ in fields)
         """`(spent + headroom) & overflow` is not zero once a limit is passed."""
-
-    def cost(self, sense: Sense) -> int:
-        return 0 if self._limits is None else sum(self._units.get(s, 1) for s in sense.symbols)
+        self.costs = Memo(self._cost)
 
     def used(self, spent: int) -> int:
         return sum(spent.to_bytes(len(self._units) + 1))
+
+    def _cost(self, sense: Sense | None) -> int:
+        if sense is None or self._limits is None:
+            return 0
+        return sum(self._units.get(symbol, 1) for symbol in sense.symbols)
 
 
 StepScorer = Callable[[Step, Head, Head], float]
@@ -108,7 +117,7 @@ class Chart:
         """The complete items of any span, each meaning once, the best first."""
         lexical: dict[tuple[int, int], list[_Candidate]] = defaultdict(list)
         for score, leaf in leaves:
-            lexical[leaf.start, leaf.end].append((score, self._quota.cost(leaf.sense), leaf))
+            lexical[leaf.start, leaf.end].append((score, self._quota.costs[leaf.sense], leaf))
         best: dict[tuple[int, int], float] = defaultdict(float)
         for size in range(1, length + 1):
             for start in range(length - size + 1):
@@ -128,35 +137,29 @@ class Chart:
         return list(complete.values())
 
     def _branches(self, start: int, end: int, best: float) -> list[_Candidate]:
+        """What the parts of a span make. `best` is the score to which they must come close."""
         found: list[_Candidate] = []
-        margin, score_step, quota = self._beam.margin, self._score_step, self._quota
-        headroom, overflow = quota.headroom, quota.overflow
+        margin, quota = self._beam.margin, self._quota
         floor = best - margin
-        for split in range(start + 1, end):
-            rights = self._padded[split, end]
-            for left in self._exact[start, split] if rights else ():
-                steps_with = self._steps[left.shape]
-                needed = floor - left.score - _MAX_GAIN_OF_A_STEP
-                for right in rights:
-                    if right.score < needed:
-                        break
-                    steps = steps_with[right.shape]
-                    if not steps or (left.spent + right.spent + headroom) & overflow:
+        lefts = (
+            (left, split) for split in range(start + 1, end) for left in self._exact[start, split]
+        )
+        for left, split in lefts:
+            steps_with = self._steps[left.shape]
+            needed = floor - left.score - _MAX_GAIN_OF_A_STEP
+            for right in self._padded[split, end]:
+                if right.score < needed:
+                    break
+                for step in steps_with[right.shape]:
+                    spent = left.spent + right.spent + quota.costs[step.functor.shift]
+                    if (spent + quota.headroom) & quota.overflow:
                         continue
-                    for step in steps:
-                        spent = left.spent + right.spent
-                        if step.functor.shift:
-                            spent += quota.cost(step.functor.shift)
-                            if (spent + headroom) & overflow:
-                                continue
-                        functor, argument = (
-                            (left, right) if step.side is Slash.FORWARD else (right, left)
-                        )
-                        score = left.score + right.score
-                        score += score_step(step, functor.head, argument.head)
-                        if score >= floor:
-                            found.append((score, spent, (step, functor, argument)))
-                            floor = max(floor, score - margin)
+                    functor, argument = (left, right) if step.side is _FORWARD else (right, left)
+                    score = left.score + right.score
+                    score += self._score_step(step, functor.head, argument.head)
+                    if score >= floor:
+                        found.append((score, spent, (step, functor, argument)))
+                        floor = max(floor, score - margin)
         return found
 
     def _item(self, candidate: _Candidate) -> Item:

@@ -1,12 +1,13 @@
 """The derivation tree of a chart item, and the meaning that it composes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from hybridsp.ccg.categories import Category, Slash, backward, forward
 from hybridsp.ccg.chart import Item, Leaf
 from hybridsp.ccg.rules import Rule, combined_meaning, raised_meaning
 from hybridsp.ccg.steps import Operand
+from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.reduction import beta_normal
 from hybridsp.logic.terms import App, Lam, Term, Var
 from hybridsp.notation import write_expression
@@ -22,17 +23,19 @@ class Derivation:
     rule: Rule | None = None
     """None for a lexical entry."""
     children: tuple["Derivation", ...] = ()
+    kb: KnowledgeBase | None = field(default=None, repr=False, compare=False)
+    """Lets the root print short names for the constants."""
 
     def __str__(self) -> str:
-        return "\n".join(self._lines("", ""))
+        return "\n".join(self._lines("", "", self.kb))
 
-    def _lines(self, first: str, rest: str) -> Iterator[str]:
-        meaning = write_expression(beta_normal(self.meaning))
+    def _lines(self, first: str, rest: str, kb: KnowledgeBase | None) -> Iterator[str]:
+        meaning = write_expression(beta_normal(self.meaning), kb)
         rule = f"  ({self.rule})" if self.rule else ""
         yield f"{first}{self.words} := {self.category} : {meaning}{rule}"
         for place, child in enumerate(self.children, 1):
             branch, below = ("└ ", "  ") if place == len(self.children) else ("├ ", "│ ")
-            yield from child._lines(rest + branch, rest + below)
+            yield from child._lines(rest + branch, rest + below, kb)
 
 
 def meaning_of(item: Item) -> Term:
@@ -48,14 +51,13 @@ def meaning_of(item: Item) -> Term:
     )
 
 
-def derive(item: Item, words: Sequence[str]) -> Derivation:
+def derive(item: Item, words: Sequence[str], kb: KnowledgeBase) -> Derivation:
     """The derivation of all the words, with those that the item leaves out as identities."""
-    end = _span(item)[1]
     whole = _derive(item, words, 0)
-    if end == len(words):
-        return whole
-    empty = _empty(words[end:], backward(whole.category, whole.category))
-    return _joined(whole, empty, whole.category, whole.meaning, Rule.BACKWARD_APPLICATION)
+    if rest := words[_span(item)[1] :]:
+        empty = _empty(rest, backward(whole.category, whole.category))
+        whole = _joined(whole, empty, whole.category, whole.meaning, Rule.BACKWARD_APPLICATION)
+    return replace(whole, kb=kb)
 
 
 def _derive(item: Item, words: Sequence[str], position: int) -> Derivation:
@@ -88,8 +90,8 @@ def _changed(operand: Operand, meaning: Term) -> Term:
 
 
 def _span(item: Item) -> tuple[int, int]:
-    leaves = [part for part in item.parts() if isinstance(part, Leaf)]
-    return min(leaf.start for leaf in leaves), max(leaf.end for leaf in leaves)
+    leaves = item.leaves()
+    return leaves[0].start, leaves[-1].end
 
 
 def _empty(words: Sequence[str], category: Category) -> Derivation:

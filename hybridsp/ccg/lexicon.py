@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hybridsp.ccg.chart import Leaf
 from hybridsp.ccg.entries import Entry
-from hybridsp.ccg.features import Span
+from hybridsp.ccg.features import Context, Span
 from hybridsp.ccg.senses import Head, Sense, Symbol, name_sense, set_sense
 from hybridsp.ccg.templates import Templates, symbols_of
 from hybridsp.kb.schema import Schema
@@ -18,9 +18,6 @@ from hybridsp.logic.operators import SUPERLATIVES, op
 from hybridsp.logic.terms import Const, Op, Term, Var, map_children
 from hybridsp.logic.trees import Builtin, Predicate
 from hybridsp.notation import write_expression
-
-Spans = dict[tuple[int, int], dict[Symbol, Source]]
-"""For each span, the symbols that it triggers and why."""
 
 _OPERATORS = {Builtin.NO: ("not",), Builtin.EVERY: ("forall",), Builtin.UNION: ("or", "and")}
 
@@ -60,25 +57,23 @@ class Lexicon:
         }
 
     def leaves(
-        self,
-        question: Question,
-        symbols: Mapping[tuple[int, int], Collection[Symbol]],
-        triggered: Spans,
+        self, context: Context, symbols: Mapping[tuple[int, int], Collection[Symbol]]
     ) -> Iterator[Leaf]:
         """The senses of the question's names, of listed entries, and of the given symbols."""
+        question = context.question
         for mention in question.mentions:
-            span = Span(question, mention.start, mention.end)
+            span = Span(context, mention.start, mention.end)
             for sense in _constant_senses(mention):
                 yield Leaf(mention.start, mention.end, sense, span.as_name(mention, sense))
         words = tuple(token.word for token in question.tokens)
         for start, end in spans(len(words), self._longest):
             for sense in self._listed.get(words[start:end], ()):
-                yield Leaf(start, end, sense, Span(question, start, end).as_listed(sense))
+                yield Leaf(start, end, sense, Span(context, start, end).as_listed(sense))
         for (start, end), offered in symbols.items():
-            span, sources = Span(question, start, end), triggered.get((start, end), {})
+            span = Span(context, start, end)
             rank = ordinal(words[start - 1]) if start else None
             for sense in self._templates.senses(offered):
-                features = span.as_lexeme(sense, sources)
+                features = span.as_lexeme(sense)
                 yield Leaf(start, end, sense, features)
                 if rank and rank > 1 and sense.symbols[0] in SUPERLATIVES:  # "second longest"
                     ranked = replace(sense, meaning=_with_rank(sense.meaning, rank))
@@ -96,9 +91,11 @@ def spans(length: int, longest: int) -> Iterator[tuple[int, int]]:
         yield from ((start, end) for end in range(start + 1, min(start + longest, length) + 1))
 
 
-def triggered_symbols(question: Question, triggers: Iterable[Trigger]) -> Spans:
+def triggered_symbols(
+    question: Question, triggers: Iterable[Trigger]
+) -> dict[tuple[int, int], dict[Symbol, Source]]:
     """The triggers that all grammar parsers share, in the symbols of this one."""
-    triggered: Spans = defaultdict(dict)
+    triggered: dict[tuple[int, int], dict[Symbol, Source]] = defaultdict(dict)
     for start, end, head, source in triggers:
         if isinstance(head, Predicate):
             triggered[start, end][head] = source

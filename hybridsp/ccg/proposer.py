@@ -1,6 +1,5 @@
 """The CCG parser as one of the hybrid's proposers, and its files in a model folder."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -49,7 +48,7 @@ class CcgProposer:
     def load(cls, folder: Path, executor: Executor, triggers: Triggers) -> Self:
         path = folder / _WEIGHTS_FILE
         try:
-            weights = Weights.from_json(json.loads(read_text(path)))
+            weights = Weights.load(path)
             path = folder / _LEXICON_FILE
             entries = read_entries(read_text(path), executor.kb)
         except FileError as error:
@@ -63,8 +62,7 @@ class CcgProposer:
     def save(self, folder: Path) -> None:
         lexicon = write_entries(self.lexicon.entries, self._executor.kb)
         (folder / _LEXICON_FILE).write_text(lexicon, encoding="utf-8")
-        weights = json.dumps(self.weights.to_json(), ensure_ascii=False)
-        (folder / _WEIGHTS_FILE).write_text(weights, encoding="utf-8")
+        self.weights.save(folder / _WEIGHTS_FILE)
 
     def propose(self, question: Question, k: int) -> list[Proposal]:
         parses = list(self._search.parse(question, max(2 * k, _MIN_PARSES)))
@@ -78,9 +76,9 @@ class CcgProposer:
             form: min(float(np.logaddexp.reduce([share for share, _ in ways])), 0.0)
             for form, ways in by_form.items()
         }
-        words = [token.text for token in question.tokens]
+        words, kb = [token.text for token in question.tokens], self._executor.kb
         return [
-            Proposal(form, totals[form], derive(by_form[form][0][1].item, words))
+            Proposal(form, totals[form], derive(by_form[form][0][1].item, words, kb))
             for form in sorted(totals, key=lambda form: -totals[form])[:k]
         ]
 

@@ -21,8 +21,9 @@ from hybridsp.ccg.categories import (
     target,
     width,
 )
-from hybridsp.ccg.signatures import Signature
+from hybridsp.ccg.signatures import Row, Signature
 from hybridsp.logic.terms import App, Term, apply, fresh, lam
+from hybridsp.logic.values import Kind
 
 
 class Rule(StrEnum):
@@ -40,9 +41,10 @@ class Rule(StrEnum):
     DISHARMONIC_BACKWARD = "~<"
 
 
-_APPLICATION = {Slash.FORWARD: Rule.FORWARD_APPLICATION, Slash.BACKWARD: Rule.BACKWARD_APPLICATION}
-_COMPOSITION = {Slash.FORWARD: Rule.FORWARD_COMPOSITION, Slash.BACKWARD: Rule.BACKWARD_COMPOSITION}
+APPLICATION = {Slash.FORWARD: Rule.FORWARD_APPLICATION, Slash.BACKWARD: Rule.BACKWARD_APPLICATION}
+COMPOSITION = {Slash.FORWARD: Rule.FORWARD_COMPOSITION, Slash.BACKWARD: Rule.BACKWARD_COMPOSITION}
 _DISHARMONIC = {Slash.FORWARD: Rule.DISHARMONIC_FORWARD, Slash.BACKWARD: Rule.DISHARMONIC_BACKWARD}
+_LITERAL_SORTS = frozenset(Kind) - {Kind.ENTITY}
 _MODIFIER = backward(Atomic.N, Atomic.N)
 
 
@@ -72,12 +74,12 @@ def combinations(functor: Shape, argument: Shape, side: Slash) -> Iterator[tuple
     category = functor.category
     if category is Atomic.CONJ and side is Slash.FORWARD:
         outcomes = [(Rule.COORDINATION, coordination(argument))]
-    elif not isinstance(category, Functor) or functor.made_by is _COMPOSITION[side]:
+    elif not isinstance(category, Functor) or functor.made_by is COMPOSITION[side]:
         outcomes = []
     elif category.slash is side:
         outcomes = [
-            (_APPLICATION[side], application(functor, argument)),
-            (_COMPOSITION[side], composition(functor, argument)),
+            (APPLICATION[side], application(functor, argument)),
+            (COMPOSITION[side], composition(functor, argument)),
         ]
     else:
         outcomes = [] if functor.made_by else [(_DISHARMONIC[side], application(functor, argument))]
@@ -91,6 +93,23 @@ def application(functor: Shape, argument: Shape) -> Shape | None:
         return None
     split = width(category.result)
     rows = frozenset(row[:split] for row in functor.rows if row[split:] in argument.rows)
+    return shape(category.result, rows, None) if rows else None
+
+
+def ill_sorted_application(functor: Shape, argument: Shape) -> Shape | None:
+    """Application to entities of a sort that no fact has in that place.
+
+    People do ask what the facts have no word on, and then the answer is rightly empty.
+    """
+    category = functor.category
+    if not isinstance(category, Functor) or category.argument != argument.category:
+        return None
+    if isinstance(category.argument, Functor) or functor.made_by:
+        return None
+    if application(functor, argument) or not any(map(_is_of_entities, argument.rows)):
+        return None
+    split = width(category.result)
+    rows = frozenset(row[:split] for row in functor.rows if _is_of_entities(row[split:]))
     return shape(category.result, rows, None) if rows else None
 
 
@@ -111,7 +130,7 @@ def composition(functor: Shape, argument: Shape) -> Shape | None:
         if first[split:] == second[:shared]
     )
     category = Functor(outer.result, outer.slash, inner.argument)
-    return shape(category, rows, _COMPOSITION[outer.slash]) if rows else None
+    return shape(category, rows, COMPOSITION[outer.slash]) if rows else None
 
 
 def coordination(conjunct: Shape) -> Shape | None:
@@ -136,7 +155,7 @@ def type_raising(argument: Shape, sorts: Sequence[str]) -> tuple[Rule, Shape] | 
 
 def combined_meaning(rule: Rule, functor: Term, argument: Term, category: Category) -> Term:
     """The meaning that a binary rule gives, not yet reduced. `category` is the argument's."""
-    if rule in _COMPOSITION.values():
+    if rule in COMPOSITION.values():
         z = fresh()
         return lam(z, App(functor, App(argument, z)))
     if rule is Rule.COORDINATION:
@@ -150,3 +169,7 @@ def combined_meaning(rule: Rule, functor: Term, argument: Term, category: Catego
 def raised_meaning(argument: Term) -> Term:
     f = fresh()
     return lam(f, App(f, argument))
+
+
+def _is_of_entities(row: Row) -> bool:
+    return _LITERAL_SORTS.isdisjoint(row)

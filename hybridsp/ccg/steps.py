@@ -9,14 +9,20 @@ from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from hybridsp.ccg.categories import Functor, Slash
-from hybridsp.ccg.rules import Rule, Shape, application, combinations, type_raising
+from hybridsp.ccg.rules import (
+    APPLICATION,
+    COMPOSITION,
+    Rule,
+    Shape,
+    application,
+    combinations,
+    ill_sorted_application,
+    type_raising,
+)
 from hybridsp.ccg.senses import Sense
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
-
-_COMPOSITIONS = (Rule.FORWARD_COMPOSITION, Rule.BACKWARD_COMPOSITION)
-_APPLICATIONS = (Rule.FORWARD_APPLICATION, Rule.BACKWARD_APPLICATION)
 
 
 class Operand(NamedTuple):
@@ -35,9 +41,10 @@ class Step:
     """Where the argument stands, seen from the functor."""
     functor: Operand
     argument: Operand
+    is_ill_sorted: bool = False
 
 
-class _Memo(dict[Key, Result], Generic[Key, Result]):
+class Memo(dict[Key, Result], Generic[Key, Result]):
     """A cache whose hits cost no call, which the chart's inner loop notices."""
 
     def __init__(self, compute: Callable[[Key], Result]) -> None:
@@ -48,20 +55,20 @@ class _Memo(dict[Key, Result], Generic[Key, Result]):
         return result
 
 
-class Steps(_Memo[Shape, dict[Shape, tuple[Step, ...]]]):
+class Steps(Memo[Shape, dict[Shape, tuple[Step, ...]]]):
     """`steps[left][right]` are all ways to combine two neighbours."""
 
     def __init__(self, shifts: Sequence[Sense], sorts: Sequence[str]) -> None:
-        super().__init__(lambda left: _Memo(lambda right: self._between(left, right)))
+        super().__init__(lambda left: Memo(lambda right: self._between(left, right)))
         self._shifts = shifts
         self._sorts = tuple(sorts)
-        self._shifted = _Memo(self._shift)
+        self._shifted = Memo(self._shift)
 
     def _between(self, left: Shape, right: Shape) -> tuple[Step, ...]:
         steps = _strict_steps(left, right, self._sorts)
         for source, argument, side in _both_ways(left, right):
             for functor in self._shifted[source].get((side, argument.category), ()):
-                steps += tuple(_steps(functor, Operand(argument), side, _APPLICATIONS))
+                steps += tuple(_steps(functor, Operand(argument), side, [APPLICATION[side]]))
         return steps
 
     def _shift(self, source: Shape) -> dict[object, list[Operand]]:
@@ -81,11 +88,15 @@ def _strict_steps(left: Shape, right: Shape, sorts: tuple[str, ...]) -> tuple[St
     steps: list[Step] = []
     for functor, argument, side in _both_ways(left, right):
         steps += _steps(Operand(functor), Operand(argument), side, tuple(Rule))
+        faces = isinstance(functor.category, Functor) and functor.category.slash is side
+        if faces and (result := ill_sorted_application(functor, argument)):
+            operands = Operand(functor), Operand(argument)
+            steps.append(Step(APPLICATION[side], result, side, *operands, is_ill_sorted=True))
         if raised := _raised(functor, sorts):
-            steps += _steps(raised, Operand(argument), side, _COMPOSITIONS)
+            steps += _steps(raised, Operand(argument), side, [COMPOSITION[side]])
         if raised := _raised(argument, sorts):
             is_conjunct = functor.made_by is Rule.COORDINATION
-            rules = _APPLICATIONS if is_conjunct else (Rule.COORDINATION,)
+            rules = [APPLICATION[side]] if is_conjunct else [Rule.COORDINATION]
             steps += _steps(Operand(functor), raised, side, rules)
     return tuple(steps)
 

@@ -65,16 +65,21 @@ def train_ccg(
         raise TrainingError("the CCG parser learns from forms, and no example has one")
     golds = list(map(_gold_symbols, lessons))
     insertable = sorted({s for gold in golds for s in gold if isinstance(s, Predicate)})
+    seen = Counter(s for lesson in lessons for s in {t.stem for t in lesson.question.tokens})
+    rare = frozenset(stem for stem, count in seen.items() if count == 1)
     weights = prior = Weights(_aligned(lessons, golds) | (start.weights if start else PRIOR))
     entries = inherited = start.lexicon.entries if start else []
     pools: list[_Pool] = [{} for _ in lessons]
     rounds = _FURTHER_ROUNDS if start else _ROUNDS
     for number in range(1, rounds + 1):
         description = f"CCG round {number} of {rounds}"
-        search = _Round(entries, weights, executor, triggers, insertable)
+        search = _Round(entries, weights, executor, triggers, insertable, rare)
         for pool, found in zip(pools, map_in_chunks(search, lessons, description), strict=True):
             pool.update((candidate.features, candidate) for candidate in found)
-        weights = fit(map(_choice, pools, lessons), prior, _L2, weights)
+        choices = (
+            _choices(pool, lesson, rare) for pool, lesson in zip(pools, lessons, strict=True)
+        )
+        weights = fit(chain.from_iterable(choices), prior, _L2, weights)
         best = [candidate for pool in pools if (candidate := _best_right(pool, weights))]
         entries = list(dict.fromkeys(chain(inherited, *(c.entries for c in best))))
         share = len(best) / len(lessons)
@@ -92,10 +97,13 @@ class _Round:
     executor: Executor
     triggers: Triggers
     insertable: list[Predicate]
+    rare: frozenset[str]
 
     def __call__(self, lessons: list[Lesson]) -> list[list[_Candidate]]:
         lexicon = Lexicon(self.entries, self.executor.kb.schema)
-        search = Search(lexicon, self.weights, self.executor, self.triggers, self.insertable)
+        search = Search(
+            lexicon, self.weights, self.executor, self.triggers, self.insertable, self.rare
+        )
         return [list(_candidates(search, lesson)) for lesson in lessons]
 
 
@@ -158,9 +166,14 @@ def _unlinked_stems(question: Question) -> list[str]:
     ]
 
 
-def _choice(pool: _Pool, lesson: Lesson) -> Choice:
+def _choices(pool: _Pool, lesson: Lesson, rare: frozenset[str]) -> Iterator[Choice]:
+    """The choice among a lesson's candidates, and again as if its rare words were unseen."""
     rewards = [candidate.reward for candidate in pool.values()]
-    return Choice.among(list(map(Counter, pool)), rewards, lesson.weight)
+    yield Choice.among(list(map(Counter, pool)), rewards, lesson.weight)
+    tokens = [token for token in lesson.question.tokens if token.stem in rare]
+    if unseen := {spelling for token in tokens for spelling in (token.word, token.stem)}:
+        general = [Counter(f for f in features if unseen.isdisjoint(f[1:])) for features in pool]
+        yield Choice.among(general, rewards, lesson.weight)
 
 
 def _best_right(pool: _Pool, weights: Weights) -> _Candidate | None:
