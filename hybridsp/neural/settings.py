@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 class NetworkSettings:
     """The defaults suit a few hundred examples and a CPU. The paper's sizes are 300."""
 
-    embedding_size: int = 96
-    hidden_size: int = 160
+    embedding_size: int = 128
+    hidden_size: int = 224
     """Of the decoder, and of the encoder's two directions together."""
     tagger_size: int = 32
     max_steps: int = 120
@@ -22,8 +22,8 @@ class NetworkSettings:
     tag_weight: float = 0.5
 
     batch_size: int = 16
-    learning_rate: float = 0.004
-    weight_decay: float = 0.15
+    learning_rate: float = 0.003
+    weight_decay: float = 0.25
     updates: int = 2500
     """For 500 examples. The number grows with the square root of theirs."""
 
