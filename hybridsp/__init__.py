@@ -15,20 +15,31 @@ if TYPE_CHECKING:
     from hybridsp.api.knowledge import KnowledgeBase
     from hybridsp.api.learning import train
     from hybridsp.api.parsing import Parser
+    from hybridsp.data import Example
 
-__all__ = ["HybridspError", "KnowledgeBase", "Parser", "convert", "evaluate", "execute", "train"]
+__all__ = [
+    "Example",
+    "HybridspError",
+    "KnowledgeBase",
+    "Parser",
+    "convert",
+    "evaluate",
+    "execute",
+    "train",
+]
 
 _MODULES = {
-    "KnowledgeBase": "knowledge",
-    "Parser": "parsing",
-    "convert": "forms",
-    "evaluate": "assessment",
-    "execute": "forms",
-    "train": "learning",
+    "Example": "data",
+    "KnowledgeBase": "api.knowledge",
+    "Parser": "api.parsing",
+    "convert": "api.forms",
+    "evaluate": "api.assessment",
+    "execute": "api.forms",
+    "train": "api.learning",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.api.{_MODULES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -24,20 +24,22 @@ def evaluate(
     notation: str | None = None,
 ) -> Report:
     """Score raw questions. Forms are read in `notation`, or else in that of the training forms."""
+    if isinstance(model, Parser) and kb is not None:
+        raise HybridspError("a loaded parser has its facts; give kb to Parser.load instead")
     parser = model if isinstance(model, Parser) else Parser.load(model, kb)
     examples = read_examples(data) if isinstance(data, str | PathLike) else data
     if not examples:
         raise HybridspError("there are no examples")
     lessons = preparation.for_scoring(
-        examples, parser.model.world, notation or parser.model.notation
+        examples, parser.model.grounding, notation or parser.model.notation
     )
     return Report.of([_mark(parser.model, lesson) for lesson in track(lessons, "Evaluating")])
 
 
 def _mark(model: Model, lesson: Lesson) -> Mark:
     def is_right(form: Term) -> bool:
-        denotation = checked(form, {}, model.world.executor).denotation
-        if lesson.answer is None or model.world.kb is None:
+        denotation = checked(form, {}, model.grounding.executor).denotation
+        if lesson.answer is None or model.grounding.kb is None:
             return form == lesson.form
         return denotation is not None and lesson.answer.matches(denotation.items())
 

@@ -11,7 +11,7 @@ from hybridsp.api.parsing import Parser
 from hybridsp.data import Example, read_examples
 from hybridsp.errors import TrainingError
 from hybridsp.hybrid import folder
-from hybridsp.hybrid.model import World
+from hybridsp.hybrid.model import Grounding
 from hybridsp.lexicon.prototypes import read_prototypes
 from hybridsp.notation import NOTATIONS
 from hybridsp.progress import log
@@ -46,12 +46,14 @@ def train(
     proposers = proposers_of(parser, has_forms=has_forms, has_facts=facts is not None)
     if lexicon is not None and facts is None:
         raise TrainingError("a lexicon names the predicates of a knowledge base; give --kb too")
-    world = World(facts, read_prototypes(Path(lexicon), facts) if lexicon and facts else None)
+    grounding = Grounding(
+        facts, read_prototypes(Path(lexicon), facts) if lexicon and facts else None
+    )
     if has_forms:
-        lessons = preparation.from_forms(examples, world, notation)
+        lessons = preparation.from_forms(examples, grounding, notation)
     else:
-        lessons = preparation.from_answers(examples, world)
-    model = train_model(lessons, world, proposers, seed)
+        lessons = preparation.from_answers(examples, grounding)
+    model = train_model(lessons, grounding, proposers, seed)
     model = replace(model, notation=notation if has_forms else None)
     if output is not None:
         folder.save(model, Path(output))

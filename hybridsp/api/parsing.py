@@ -1,7 +1,5 @@
 """Answering questions."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +7,12 @@ from typing import Any
 from hybridsp import notation as notations
 from hybridsp.api.knowledge import KnowledgeSource, StrPath, open_kb
 from hybridsp.api.options import DEFAULT_K
-from hybridsp.errors import InexpressibleError
+from hybridsp.errors import HybridspError, InexpressibleError
 from hybridsp.execution import Answer
 from hybridsp.hybrid import Model, Reading, Status, folder
 from hybridsp.hybrid.explanation import evidence
+from hybridsp.logic.terms import Term
+from hybridsp.progress import log
 from hybridsp.resources import BUNDLED_MODEL
 
 _DECIMALS = 4
@@ -68,31 +68,36 @@ class Parser:
         self, question: str, k: int = DEFAULT_K, notation: str = "lambda", *, explain: bool = False
     ) -> Result:
         """`k` is the most candidates to list, and `notation` is how their forms are written."""
+        if k < 1:
+            raise HybridspError("k must be at least 1")
         parse = self.model.parse(question)
         status, reason = parse.verdict
         readings = () if status is Status.UNKNOWN_ENTITY else parse.readings
-        best = self._candidate(readings[0], notation) if readings else None
+        candidates = [self._candidate(reading, notation) for reading in readings[:k]]
+        best = candidates[0] if candidates else None
         return Result(
             question=question,
             status=status,
             form=best.form if best else None,
             answer=best.answer if best else None,
             confidence=best.confidence if best else 0.0,
-            candidates=[best, *self._runners_up(readings[1:k], notation)] if best else [],
+            candidates=candidates,
             reason=reason,
-            explanation=list(evidence(parse, self.model.world.kb)) if explain else None,
+            explanation=list(evidence(parse, self.model.grounding.kb)) if explain else None,
         )
 
     def _candidate(self, reading: Reading, notation: str) -> Candidate:
         best = reading.best
         return Candidate(
-            notations.write(best.form, notation, self.model.world.kb),
+            self._write(best.form, notation),
             None if best.denotation is None else best.denotation.answer(),
             round(reading.confidence, _DECIMALS),
             sorted({name for candidate in reading.candidates for name in candidate.sources}),
         )
 
-    def _runners_up(self, readings: Sequence[Reading], notation: str) -> Iterator[Candidate]:
-        for reading in readings:
-            with suppress(InexpressibleError):  # no reason to withhold the best reading
-                yield self._candidate(reading, notation)
+    def _write(self, form: Term, notation: str) -> str:
+        try:
+            return notations.write(form, notation, self.model.grounding.kb)
+        except InexpressibleError as error:  # no reason to withhold the answer
+            log.warning("%s; it is written in lambda", error)
+            return notations.write(form, "lambda", self.model.grounding.kb)

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
-from hybridsp.errors import FileError, HybridspError
+from hybridsp.errors import FileError, FormError, HybridspError
 from hybridsp.execution import Executor
 from hybridsp.files import place, read_text
 from hybridsp.kb import KnowledgeBase
@@ -27,6 +27,8 @@ def define_views(kb: Base) -> Base:
             if line.strip() and not line.lstrip().startswith("#"):
                 try:
                     kb = _define(kb, line.strip())
+                except FormError as error:
+                    raise FileError(f"{place(path, number)}: in the form, {error}") from error
                 except HybridspError as error:
                     raise FileError(f"{place(path, number)}: {error}") from error
     return kb
@@ -36,6 +38,8 @@ def _view_files(kb: KnowledgeBase) -> Iterator[Path]:
     for source in kb.sources:
         if source.is_dir():
             yield from sorted(source.glob(f"[!.]*{VIEWS_SUFFIX}"))
+        elif source.suffix.lower() == VIEWS_SUFFIX:
+            yield source
         elif source.with_suffix(VIEWS_SUFFIX).exists():
             yield source.with_suffix(VIEWS_SUFFIX)
 

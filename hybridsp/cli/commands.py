@@ -47,7 +47,9 @@ class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except hybridsp.HybridspError as error:
+        except BrokenPipeError:
+            raise  # click ends quietly on it
+        except (hybridsp.HybridspError, OSError) as error:
             display.error(str(error))
             ctx.exit(2)
 

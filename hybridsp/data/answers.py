@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,13 +11,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hybridsp.data.example import AnswerItem
+from hybridsp.folding import fold
 from hybridsp.kb.loaders.literals import read_boolean, read_date, read_number, read_time
 from hybridsp.kb.number_words import read_number_words
 
 # Sums and averages differ in their last digits with the order of the terms.
 _FLOAT_NOISE = 1e-12
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_LOOK_ALIKES = str.maketrans("øłđı‘’“”–—", "oldi''\"\"--")
+_fold = lru_cache(maxsize=1 << 17)(fold)
 _TRUTH_WORDS = {True: ("true", "yes"), False: ("false", "no")}
 
 Meaning = bool | int | float | date | time | str
@@ -85,13 +84,6 @@ class GoldAnswer:
             or (isinstance(value, float) and math.isclose(gold.value, value, rel_tol=_FLOAT_NOISE))
         ]
         return min(near)[1] if near else None
-
-
-@lru_cache(maxsize=1 << 17)
-def _fold(text: str) -> str:
-    """The text without its case, accents and padding."""
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return " ".join(plain.translate(_LOOK_ALIKES).split())
 
 
 def _meaning(text: str) -> Meaning:

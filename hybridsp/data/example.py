@@ -20,3 +20,7 @@ class Example:
     """Id to name."""
     place: str = ""
     """The file and line, for messages."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.answer, AnswerItem):  # a lone name must not pass for its letters
+            object.__setattr__(self, "answer", (self.answer,))

@@ -84,11 +84,32 @@ PRIOR = Weights(
         ("Asks", "entity", Kind.ENTITY): 1.0,
         ("Asks", "time", "truth"): -4.0,
         ("Asks", "time", Kind.ENTITY): -2.0,
+        # "The manager of Ann", "Ann's manager" and "no manager" speak of the relation's object.
+        ("TraceDirection", "of", RIGHT, "object"): 1.5,
+        ("TraceDirection", "s", LEFT, "object"): 1.5,
+        ("Relational", "object"): 0.5,
         ("Focus", "kept"): 1.0,
         ("Answer", "empty"): -1.5,
         ("Answer", "echo"): -1.0,
     }
 )
+
+# Where the general lexicon lists none of the words, any of them may be an operator or idle.
+_FOREIGN_PRIOR = Weights(
+    {
+        ("Source", "operator", Source.OPEN): -1.5,
+        ("Skip", "content"): 0.0,
+        ("Rel", Rule.RANK, SAME): 1.5,
+    }
+)
+_LEAST_SHARE_OF_FUNCTION_WORDS = 0.2
+
+
+def prior_for(questions: Sequence[Question]) -> Weights:
+    """`PRIOR`, with its trust in the general lexicon removed if the language is not English."""
+    words = [token.word for question in questions for token in question.tokens]
+    share = sum(word in FUNCTION_WORDS for word in words) / len(words)
+    return PRIOR if share >= _LEAST_SHARE_OF_FUNCTION_WORDS else Weights(PRIOR | _FOREIGN_PRIOR)
 
 
 def trigger_features(question: Question, trigger: Trigger, label: str) -> Iterator[Feature]:
@@ -185,6 +206,8 @@ def link_features(
             yield ("Misscoped",)
         if head.is_constant != child.is_constant:  # "the river Ohio", hardly "rivers ... Ohio"
             yield "Apposition", "plural" if head.is_plural or child.is_plural else "singular"
+    if slot.rule is Rule.QUANTIFY and offer.executed and child.mark == head.label:
+        yield ("Misscoped",)
     if slot.rule is Rule.AGGREGATE and offer.executed and child.mark.startswith(SUPERLATIVES):
         yield ("CountsWinners",)
     if slot.rule is Rule.RESTRICT and below == head.label:
@@ -196,7 +219,7 @@ def link_features(
     if offer.channel is Channel.QUANTITY and slot.rule is Rule.ANSWER:
         yield ("Unfilled",)
     if offer.channel is Channel.RELATIONAL:
-        yield ("Relational",)
+        yield "Relational", _direction(child.label)
 
 
 def _is_incommensurate(slot: Slot, child: Shape, below: str, entities: int) -> bool:
@@ -219,6 +242,12 @@ def trace_word_features(stem: str, side: str, trace: Sequence[Step]) -> Iterator
 def slot_word_features(stem: str, side: str, label: str, rule: Rule) -> Iterator[Feature]:
     yield "TraceRel", stem, side, rule
     yield "TracePredRel", stem, side, label, rule
+    if rule is Rule.FILL:
+        yield "TraceDirection", stem, side, _direction(label)
+
+
+def _direction(label: str) -> str:
+    return "object" if label.endswith(":2") else "subject"
 
 
 class Opening(NamedTuple):

@@ -206,6 +206,8 @@ class Grammar:
     def _join(
         self, head: Shape, rule: Rule, child: Shape, offer: Offer, sorts: int
     ) -> Shape | None:
+        if head.is_constant and child.is_constant and not offer.trace:
+            return None
         if rule is Rule.FILL:
             joined = head._replace(role=Role.SET, sorts=image(head.pairs, sorts), pairs=())
         else:

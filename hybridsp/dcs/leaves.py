@@ -6,7 +6,7 @@ from zlib import crc32
 from hybridsp.dcs.derivation import Derivation, Leaf
 from hybridsp.dcs.features import mention_features, trigger_features
 from hybridsp.dcs.shapes import CONSTANT, AbstractWorld, Role, Shape, image
-from hybridsp.lexicon import Question, Trigger
+from hybridsp.lexicon import Match, Question, Trigger
 from hybridsp.lexicon.literals import ordinal
 from hybridsp.logic.operators import SUPERLATIVES
 from hybridsp.logic.trees import Builtin
@@ -25,7 +25,7 @@ def leaves(
         sorts = world.mask([mention.sort])
         shape = Shape(Role.SET, CONSTANT + mention.sort.name, sorts, is_constant=True, origin=sorts)
         leaf = Leaf(mention, tuple(mention_features(question, mention, shape.label)))
-        yield _derive(leaf, shape, f"{mention.values} {mention.match == 'year'}", weights)
+        yield _derive(leaf, shape, f"{mention.values} {mention.match is Match.YEAR}", weights)
     for trigger in triggers:
         for shape, out in _shapes(trigger, question.tokens[trigger.end - 1].is_plural, world):
             leaf = Leaf(trigger, tuple(trigger_features(question, trigger, shape.label)), out)

@@ -5,6 +5,8 @@ A set of sorts is a bit mask, so that types are checked for many pairs of trees 
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from hybridsp.kb.schema import Schema
@@ -86,7 +88,7 @@ def domain(pairs: Pairs) -> int:
 
 
 def _union(masks: Iterable[int]) -> int:
-    return sum(set(masks))
+    return reduce(or_, masks, 0)
 
 
 class AbstractWorld:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from hybridsp.hybrid.ranking import used_words
 from hybridsp.kb.schema import Schema
-from hybridsp.lexicon import Question, Source, Trigger, Triggers
+from hybridsp.lexicon import Match, Question, Source, Trigger, Triggers
 from hybridsp.lexicon.general import FUNCTION_WORDS
 from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES, conjuncts
 from hybridsp.logic.sorts import infer_kinds
-from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, subterms
+from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, constants, subterms
 from hybridsp.logic.trees import Builtin, Predicate
 from hybridsp.logic.values import Kind
 
@@ -93,6 +93,7 @@ class Inspection:
 
     def doubts(self, form: Term) -> Iterator[Doubt]:
         yield from self._dropped_words(form)
+        yield from self._guessed_names(form)
         yield from self._unspoken_bridges(form)
 
     def _dropped_words(self, form: Term) -> Iterator[Doubt]:
@@ -118,6 +119,16 @@ class Inspection:
                 phrase = self.question.phrase(trigger.start, trigger.end)
                 in_context = self.question.phrase(trigger.start, trigger.end + 1)
                 yield Doubt(in_context, f'the form leaves out "{phrase}"')
+
+    def _guessed_names(self, form: Term) -> Iterator[Doubt]:
+        """Mexico is not New Mexico."""
+        mentions = self.question.mentions
+        named = {value for m in mentions if m.match is not Match.PARTIAL for value in m.values}
+        guessed = set(constants(form)) - named
+        for mention in mentions:
+            if not guessed.isdisjoint(mention.values):
+                phrase = self.question.phrase(mention.start, mention.end)
+                yield Doubt(phrase, f'"{phrase}" is only part of the name {mention.values[0]}')
 
     def _unspoken_bridges(self, form: Term) -> Iterator[Doubt]:
         """A constant swapped for something related, as a city for its state, on no word's say."""

@@ -14,7 +14,7 @@ from hybridsp.dcs import DcsProposer
 from hybridsp.errors import FileError, ModelError
 from hybridsp.files import read_bytes, read_text
 from hybridsp.hybrid.doubts import Habits
-from hybridsp.hybrid.model import Model, World
+from hybridsp.hybrid.model import Grounding, Model
 from hybridsp.kb import KnowledgeBase
 from hybridsp.proposal import Proposer
 from hybridsp.resources import BUNDLED_FACTS
@@ -29,8 +29,10 @@ Manifest = dict[str, Any]
 def check_destination(folder: Path) -> None:
     """Refuse, before any work is spent, a place where a model cannot or must not be written."""
     with _failures(folder):
-        if folder.exists() and not (folder / MANIFEST).is_file() and not _is_empty(folder):
+        if folder.exists() and not _is_empty(folder) and not _own_files(folder):
             raise ModelError(f"{folder} exists and is not a model; it was left as it is")
+        if Path.cwd().is_relative_to(folder.resolve()):
+            raise ModelError("a model cannot replace the current folder; name one inside it")
         existing = next(parent for parent in folder.resolve().parents if parent.exists())
         tempfile.TemporaryDirectory(dir=existing).cleanup()
 
@@ -61,12 +63,15 @@ def load(folder: Path, open_kb: Callable[[list[Path]], KnowledgeBase | None]) ->
         for name, digest in manifest["files"].items():
             if _digest(folder / name) != digest:
                 raise ModelError(f"{folder / name} is damaged: it is not the file that was saved")
-        kb = open_kb([_locate(source, folder) for source in manifest["kb"]])
+        try:
+            kb = open_kb([_locate(source, folder) for source in manifest["kb"]])
+        except FileError as error:
+            raise ModelError(f"{error}; if the model's facts have moved, give --kb") from error
         _check_schema(manifest["predicates"], kb, folder)
-        world = World(kb, manifest["prototypes"])
+        grounding = Grounding(kb, manifest["prototypes"])
         return Model(
-            world,
-            [_load_proposer(name, folder, world) for name in manifest["proposers"]],
+            grounding,
+            [_load_proposer(name, folder, grounding) for name in manifest["proposers"]],
             Weights.from_json(manifest["ranker"]),
             Habits.from_json(manifest["habits"]),
             manifest["notation"],
@@ -79,7 +84,7 @@ def _write(model: Model, aside: Path, destination: Path) -> None:
     aside.mkdir()
     for proposer in model.proposers:
         proposer.save(aside)
-    kb = model.world.kb
+    kb = model.grounding.kb
     manifest: Manifest = {
         "format": FORMAT,
         "proposers": [proposer.name for proposer in model.proposers],
@@ -87,19 +92,23 @@ def _write(model: Model, aside: Path, destination: Path) -> None:
         "kb": [_reference(source, destination) for source in kb.sources] if kb else [],
         "files": {path.name: _digest(path) for path in sorted(aside.iterdir())},
         "predicates": sorted(map(str, kb.relations)) if kb else [],
-        "prototypes": model.world.prototypes,
+        "prototypes": model.grounding.prototypes,
         "ranker": model.ranker.to_json(),
         "habits": model.habits.to_json(),
     }
     (aside / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
 
 
-def _copy_users_files(folder: Path, new: Path) -> None:
+def _own_files(folder: Path) -> set[str]:
+    """The files that belong to the model in a folder; none if it holds no model."""
     try:
-        own = {MANIFEST, *_read_manifest(folder)["files"]}
+        return {MANIFEST, *_read_manifest(folder)["files"]}
     except (ModelError, LookupError, TypeError):
-        own = set()
-    own.update(path.name for path in new.iterdir())
+        return set()
+
+
+def _copy_users_files(folder: Path, new: Path) -> None:
+    own = _own_files(folder) | {path.name for path in new.iterdir()}
     shutil.copytree(
         folder,
         new,
@@ -146,16 +155,16 @@ def _check_schema(expected: list[str], kb: KnowledgeBase | None, folder: Path) -
         )
 
 
-def _load_proposer(name: str, folder: Path, world: World) -> Proposer:
+def _load_proposer(name: str, folder: Path, grounding: Grounding) -> Proposer:
     if name == "dcs":
-        return DcsProposer.load(folder, *world.for_grammar())
+        return DcsProposer.load(folder, *grounding.for_grammar())
     if name == "ccg":
         from hybridsp.ccg import CcgProposer
 
-        return CcgProposer.load(folder, *world.for_grammar())
+        return CcgProposer.load(folder, *grounding.for_grammar())
     from hybridsp.neural import NeuralProposer
 
-    return NeuralProposer.load(folder, world.kb)
+    return NeuralProposer.load(folder, grounding.kb)
 
 
 def _digest(path: Path) -> str:
@@ -173,5 +182,5 @@ def _is_empty(folder: Path) -> bool:
 def _failures(folder: Path) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        raise ModelError(f"cannot write a model to {folder}: {error.strerror or error}") from error
+    except (OSError, RuntimeError) as error:  # the latter for a loop of symbolic links
+        raise ModelError(f"cannot write a model to {folder}: {error}") from error

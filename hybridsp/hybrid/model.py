@@ -32,7 +32,7 @@ _PASSES_PER_CANDIDATE = 8
 _MIN_CANDIDATE_BUDGET = 1_000_000
 
 
-class World:
+class Grounding:
     """A knowledge base with all that parsing derives from it. Without one, there are no facts."""
 
     def __init__(self, kb: KnowledgeBase | None, prototypes: Prototypes | None = None) -> None:
@@ -68,7 +68,7 @@ class Parse:
 
 @dataclass(frozen=True)
 class Model:
-    world: World
+    grounding: Grounding
     proposers: Sequence[Proposer]
     ranker: Weights
     habits: Habits = field(default_factory=Habits)
@@ -78,15 +78,15 @@ class Model:
     @classmethod
     def untrained(cls, kb: KnowledgeBase) -> Model:
         """The DCS parser under its prior weights."""
-        world = World(kb)
-        return cls(world, [DcsProposer(*world.for_grammar())], ranking.prior(["dcs"]))
+        grounding = Grounding(kb)
+        return cls(grounding, [DcsProposer(*grounding.for_grammar())], ranking.prior(["dcs"]))
 
     def parse(self, text: str) -> Parse:
-        question = self.world.linker.link(text)
+        question = self.grounding.linker.link(text)
         pooled = self.candidates(question)
         valid = [candidate for candidate in pooled if not candidate.rejection]
         readings = ranking.rank(valid, self.describe(question, valid), self.ranker)
-        verdict = judge(readings, self.world.inspect(question), self.habits)
+        verdict = judge(readings, self.grounding.inspect(question), self.habits)
         return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
 
     def candidates(self, question: Question) -> list[Candidate]:
@@ -94,13 +94,13 @@ class Model:
             p.name: p.propose(question, _NETWORK_K if p is self._network else _GRAMMAR_K)
             for p in self.proposers
         }
-        return pool(proposals, self.world.executor)
+        return pool(proposals, self.grounding.executor)
 
     def describe(self, question: Question, valid: Sequence[Candidate]) -> list[ranking.Features]:
         forms = [candidate.form for candidate in valid]
         assessment = self._network.assess(question, forms) if self._network else None
         names = [proposer.name for proposer in self.proposers]
-        schema = self.world.kb.schema if self.world.kb else None
+        schema = self.grounding.kb.schema if self.grounding.kb else None
         return ranking.describe(question, valid, names, assessment, schema)
 
     @cached_property

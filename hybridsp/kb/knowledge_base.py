@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
+from hybridsp.errors import FileError
 from hybridsp.kb.dictionary import Dictionary
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders import load_facts
@@ -38,6 +39,8 @@ class KnowledgeBase:
     @classmethod
     def load(cls, *paths: str | PathLike[str]) -> Self:
         """Read files, or folders of them, as one knowledge base. With none, the bundled one."""
+        if "" in paths:  # as from an unset shell variable; Path would take it for "."
+            raise FileError("the path of the knowledge base is empty")
         sources = [Path(path) for path in paths] or [BUNDLED_FACTS]
         return cls(load_facts(sources), [source.resolve() for source in sources])
 

@@ -11,7 +11,7 @@ import numpy as np
 from hybridsp.errors import QuestionError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.dictionary import KIND_CODES
-from hybridsp.lexicon.general import FUNCTION_WORDS, OPERATOR_PHRASES, Phrase
+from hybridsp.lexicon.general import FUNCTION_WORDS, OPENERS, OPERATOR_PHRASES, Phrase
 from hybridsp.lexicon.literals import find_literals
 from hybridsp.lexicon.question import Match, Mention, Question
 from hybridsp.lexicon.tokens import Token, identifier_words, stem, tokenize, words
@@ -47,7 +47,13 @@ class Linker:
                 f"or {MAX_QUESTION_CHARACTERS:,} characters"
             )
         if not tokens:
-            raise QuestionError("the question is empty")
+            raise QuestionError("the question is empty: it has no words")
+        if (
+            OPENERS.get(tokens[0].word) == "truth"
+            and tokens[1:]
+            and tokens[1].start == tokens[0].end
+        ):
+            tokens = (tokens[0], *tokens[2:])  # "Isn't it?" asks the same as "Is it?"
         mentions = list(self._whole_names(tokens))
         mentions += find_literals([token.word for token in tokens], self._dates)
         mentions = [_marked_if_nested(mention, mentions) for mention in mentions]

@@ -16,7 +16,7 @@ _ORDINAL = re.compile(r"(\d{1,9})(st|nd|rd|th)")
 _YEAR = re.compile(r"[12]\d{3}")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(?::(\d\d))?")
 
-Reading = tuple[int, tuple[Value, ...]]
+_Literal = tuple[int, tuple[Value, ...]]
 """How many words were read, and what they may mean."""
 
 
@@ -40,7 +40,7 @@ def ordinal(word: str) -> int | None:
     return int(numeral[1]) if numeral else ORDINALS.get(word)
 
 
-def _number(words: Sequence[str]) -> Reading | None:
+def _number(words: Sequence[str]) -> _Literal | None:
     """Reads "1200", "twenty five", "1.5 million" and "two hundred thousand"."""
     for length in range(min(len(words), _MAX_NUMBER_WORDS), 0, -1):
         text = " ".join(words[:length])
@@ -50,7 +50,7 @@ def _number(words: Sequence[str]) -> Reading | None:
     return None
 
 
-def _time(words: Sequence[str]) -> Reading | None:
+def _time(words: Sequence[str]) -> _Literal | None:
     clock = _CLOCK.fullmatch(str(read_number_words(words[0]) or words[0]))
     half_day = words[1] in ("am", "pm")
     if not clock or not (half_day or clock[2]):
@@ -63,7 +63,7 @@ def _time(words: Sequence[str]) -> Reading | None:
     return None
 
 
-def _date(words: Sequence[str], known_dates: Collection[date]) -> Reading | None:
+def _date(words: Sequence[str], known_dates: Collection[date]) -> _Literal | None:
     """Reads "2015-01-02", "January 2nd, 2015", "2 Jan 2015" and "Jan 2"."""
     with suppress(ValueError):
         if words[0].count("-") == 2:

@@ -7,7 +7,7 @@ from pathlib import Path
 from rapidfuzz import process
 
 from hybridsp.errors import FileError
-from hybridsp.files import read_text
+from hybridsp.files import place, read_text
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon.triggers import LEARNABLE_OPERATORS, Prototypes
 
@@ -25,10 +25,10 @@ def read_prototypes(path: Path, kb: KnowledgeBase) -> Prototypes:
             continue
         fields = _SEPARATOR.split(line, 1) if _SEPARATOR.search(line) else line.rsplit(None, 1)
         if len(fields) < 2:
-            raise FileError(f"{path}, line {number}: expected a word, a tab and a predicate")
+            raise FileError(f"{place(path, number)}: expected a word, a tab and a predicate")
         phrase, name = (field.strip(' \t"').casefold() for field in fields)
         if name not in known:
             nearest = known[process.extract(name, list(known), limit=1)[0][0]]
-            raise FileError(f"{path}, line {number}: no predicate {name}; did you mean {nearest}?")
+            raise FileError(f"{place(path, number)}: no predicate {name}; did you mean {nearest}?")
         prototypes[known[name]].append(phrase)
     return dict(prototypes)

@@ -1,12 +1,12 @@
 """Splitting text into words. Names go through the same steps, so case and punctuation drop out."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from nltk.stem.snowball import EnglishStemmer
 
+from hybridsp.folding import fold
 from hybridsp.lexicon.general import PLAIN_ADJECTIVES
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # scripts written without spaces: a character is a word
@@ -18,6 +18,9 @@ _TOKEN = re.compile(
       \d{{4}}-\d\d-\d\d                    # date
     | \d\d?:\d\d(?::\d\d)?                 # time
     | (?:(?<!\S)[-−])? \d+ (?:,\d{{3}}(?!\d))* (?:\.\d+)? (?:(?:st|nd|rd|th)\b)?
+    | (?<![\w.])\.\d+
+    | [<>]=? | != | [≤≥]
+    | \b[a-z]{{1,2}}-(?![\w-])              # A- is not A
     | (?:{_LETTER}\.)+{_LETTER}\b          # U.S.A.
     | {_LETTER}+?(?=n['’]t\b) | n['’]t\b
     | {_LETTER}+ [+\#]*                    # C++ is not C
@@ -25,8 +28,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_RESPELLED = {"n't": "not", "n’t": "not", "&": "and"}
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_RESPELLED = {"n't": "not", "&": "and", "≥": ">=", "≤": "<=", "!=": "not"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _stemmer = EnglishStemmer()
 
@@ -68,6 +70,6 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _normalise(text: str) -> str:
-    word = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("−", "-")
+    word = fold(text)
     word = word.replace("." if word[:1].isalpha() else ",", "")
     return _RESPELLED.get(word, word)

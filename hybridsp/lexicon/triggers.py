@@ -24,7 +24,6 @@ Prototypes = Mapping[str, Sequence[str]]
 LEARNABLE_OPERATORS = tuple(
     dict.fromkeys(operator for operators in OPERATOR_PHRASES.values() for operator in operators)
 )
-_MAX_PHRASE_WORDS = 4
 _TELLING_PREFIX = 5
 _NEGATED = {
     Builtin.GREATER_THAN: Builtin.AT_MOST,
@@ -64,6 +63,7 @@ class Triggers:
         for operator in LEARNABLE_OPERATORS:
             for spelling in prototypes.get(operator.value, ()):
                 self._named[tuple(map(stem, words(spelling)))].append(operator)
+        self._longest = max(map(len, (*self._named, *OPERATOR_PHRASES)))
         self._shortlist = Shortlist(kb.schema, {p: [*w.values()] for p, w in self._words.items()})
 
     def predicates(self, question: Question) -> list[Predicate]:
@@ -80,7 +80,7 @@ class Triggers:
     def _listed(self, question: Question) -> Iterator[Trigger]:
         tokens = question.tokens
         for start in range(len(tokens)):
-            for end in range(start + 1, min(start + _MAX_PHRASE_WORDS, len(tokens)) + 1):
+            for end in range(start + 1, min(start + self._longest, len(tokens)) + 1):
                 for head in self._named.get(tuple(t.stem for t in tokens[start:end]), ()):
                     yield Trigger(start, end, head, Source.NAME)
                 for operator in _general_operators(tuple(t.word for t in tokens[start:end])):

@@ -4,22 +4,27 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
 from hybridsp.dcs import DcsProposer
 from hybridsp.dcs.chart import Beam
 from hybridsp.dcs.derivation import Derivation
-from hybridsp.dcs.features import PRIOR, answer_features
+from hybridsp.dcs.features import answer_features, prior_for
+from hybridsp.execution import Executor
+from hybridsp.lexicon import Triggers
 from hybridsp.progress import log
-from hybridsp.scoring import Feature
+from hybridsp.scoring import Feature, Weights
 from hybridsp.scoring.learner import Choice, fit
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.parallel import map_in_chunks
 
 _L2 = 0.2
-_BEAMS = (Beam(width=40, margin=14.0), Beam(width=150, margin=22.0))
-"""The wider one is for questions to which the first finds no right tree."""
+_BEAM = Beam(width=40, margin=14.0)
+_WIDE_BEAM = Beam(width=150, margin=22.0)
+_RETRIED_SHARE = 0.06
+_MIN_RETRIES = 24
 _MEANINGS_PER_PLACE = 3
 _DERIVATIONS_PER_MEANING = 3
 _MAX_RIVALS = 60
@@ -28,7 +33,9 @@ _NEGLIGIBLE = 10.0
 _FIRST_ROUND = 150
 _GROWTH = 3
 _MIN_FULL_ROUNDS = 2
-_MAX_FULL_ROUNDS = 4
+_FULL_ROUNDS = 4
+_MAX_FULL_ROUNDS = 8
+_GAIN_WORTH_A_ROUND = 0.03
 _FULL_ROUND_SEARCHES = 3000
 
 
@@ -48,8 +55,9 @@ class _Study(NamedTuple):
 class DcsTrainer:
     """Keeps what it has searched, so that lessons can be added to a run."""
 
-    def __init__(self, proposer: DcsProposer, seed: int) -> None:
-        self.proposer = proposer
+    def __init__(self, executor: Executor, triggers: Triggers, seed: int) -> None:
+        self.proposer = DcsProposer(executor, triggers)
+        self._prior = self.proposer.weights
         self._random = random.Random(seed)
         self._studies: list[_Study] = []
         # The last two searches of each lesson: rivals that fell from the beam must stay down.
@@ -58,9 +66,17 @@ class DcsTrainer:
 
     def learn(self, lessons: Sequence[Lesson]) -> None:
         """Begin with short questions, whose search is small, and widen to all."""
+        self._prior = prior_for([lesson.question for lesson in lessons])
+        self._use(self._prior)
         self._add(_curriculum(lessons, self._random))
-        for size in _round_sizes(len(lessons)):
+        size = _FIRST_ROUND
+        while 2 * size < len(lessons):
             self._round(size)
+            size *= _GROWTH
+        planned = min(max(_FULL_ROUND_SEARCHES // len(lessons), _MIN_FULL_ROUNDS), _FULL_ROUNDS)
+        shares = [self._round(len(lessons)) for _ in range(planned)]
+        while shares[-1] - shares[-2] >= _GAIN_WORTH_A_ROUND and len(shares) < _MAX_FULL_ROUNDS:
+            shares.append(self._round(len(lessons)))
 
     def extend(self, lessons: Sequence[Lesson]) -> None:
         """Add lessons to a finished run, searching only those."""
@@ -71,19 +87,29 @@ class DcsTrainer:
         self._studies[:0] = [_Study(lesson, {}) for lesson in lessons]
         self._choices[:0] = [[] for _ in lessons]
 
-    def _round(self, size: int) -> None:
+    def _round(self, size: int) -> float:
+        """Search the first lessons and fit the weights. Returns the share with a right tree."""
         self._rounds += 1
         title = f"DCS round {self._rounds}"
-        results = map_in_chunks(partial(_search, self.proposer), self._studies[:size], title)
-        for place, (study, choice) in enumerate(results):
-            self._studies[place] = study
+        found = self._search(range(size), _BEAM, title)
+        failed = [place for place, choice in found.items() if not choice.rewards.any()]
+        retried = self._random.sample(failed, min(len(failed), _max_retries(size)))
+        found |= self._search(retried, _WIDE_BEAM, f"{title}, wider")
+        for place, choice in found.items():
             self._choices[place] = [*self._choices[place][-1:], choice]
-        solved = sum(choice.rewards.any() for _, choice in results)
-        choices = (choice for recent in self._choices for choice in recent)
-        weights = fit(choices, PRIOR, _L2, self.proposer.weights)
-        log.info(
-            "%s: a right candidate for %d of %d (%.1f%%)", title, solved, size, 100 * solved / size
-        )
+        solved = sum(choice.rewards.any() for choice in found.values())
+        log.info(f"{title}: a right candidate for {solved} of {size} ({solved / size:.1%})")
+        self._use(fit(chain.from_iterable(self._choices), self._prior, _L2, self.proposer.weights))
+        return float(solved / size)
+
+    def _search(self, places: Sequence[int], beam: Beam, title: str) -> dict[int, Choice]:
+        studies = [self._studies[place] for place in places]
+        results = map_in_chunks(partial(_search, self.proposer, beam), studies, title)
+        for place, (study, _) in zip(places, results, strict=True):
+            self._studies[place] = study
+        return {place: choice for place, (_, choice) in zip(places, results, strict=True)}
+
+    def _use(self, weights: Weights) -> None:
         self.proposer = DcsProposer(self.proposer.executor, self.proposer.triggers, weights)
 
 
@@ -93,26 +119,22 @@ def _curriculum(lessons: Sequence[Lesson], chance: random.Random) -> list[Lesson
     return sorted(first, key=lambda lesson: len(lesson.question.tokens)) + later
 
 
-def _round_sizes(count: int) -> Iterator[int]:
-    size = _FIRST_ROUND
-    while 2 * size < count:
-        yield size
-        size *= _GROWTH
-    yield from [count] * min(max(_FULL_ROUND_SEARCHES // count, _MIN_FULL_ROUNDS), _MAX_FULL_ROUNDS)
+def _max_retries(size: int) -> int:
+    """A wide search costs ten narrow ones. Where many fail, another round helps more."""
+    return max(_MIN_RETRIES, round(_RETRIED_SHARE * size))
 
 
-def _search(proposer: DcsProposer, studies: list[_Study]) -> list[tuple[_Study, Choice]]:
-    return [(study, _choice(proposer, study)) for study in studies]
+def _search(
+    proposer: DcsProposer, beam: Beam, studies: list[_Study]
+) -> list[tuple[_Study, Choice]]:
+    return [(study, _choice(proposer, beam, study)) for study in studies]
 
 
-def _choice(proposer: DcsProposer, study: _Study) -> Choice:
-    for beam in _BEAMS:
-        chart = proposer.chart(study.lesson.question, beam)
-        readings = proposer.readings(chart, _MEANINGS_PER_PLACE * beam.width)
-        judged = list(_judge(proposer, study, readings))
-        if any(verdict.reward for _, verdict in judged):
-            break
-    else:
+def _choice(proposer: DcsProposer, beam: Beam, study: _Study) -> Choice:
+    chart = proposer.chart(study.lesson.question, beam)
+    readings = proposer.readings(chart, _MEANINGS_PER_PLACE * beam.width)
+    judged = list(_judge(proposer, study, readings))
+    if not any(verdict.reward for _, verdict in judged):
         judged = []
     candidates = [Counter([*chart.features(d), *verdict.features]) for d, verdict in judged]
     return Choice.among(candidates, [verdict.reward for _, verdict in judged], study.lesson.weight)

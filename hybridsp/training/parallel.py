@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 # Each chunk pays for sending the knowledge base and for warming its caches.
 _CHUNKS_PER_CORE = 3
-_MIN_CHUNK = 25
+_MIN_CHUNK = 12
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 

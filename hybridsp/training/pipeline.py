@@ -10,7 +10,7 @@ from hybridsp.dcs import DcsProposer
 from hybridsp.errors import TrainingError
 from hybridsp.hybrid import Model, ranking
 from hybridsp.hybrid.doubts import Habits
-from hybridsp.hybrid.model import World
+from hybridsp.hybrid.model import Grounding
 from hybridsp.logic.terms import Term
 from hybridsp.neural import NeuralProposer
 from hybridsp.progress import log, track
@@ -47,21 +47,23 @@ def proposers_of(parser: str, *, has_forms: bool, has_facts: bool) -> list[str]:
     return [*["dcs"] * has_facts, *["ccg"] * (has_facts and has_forms), "neural"]
 
 
-def train_model(lessons: Sequence[Lesson], world: World, names: Sequence[str], seed: int) -> Model:
+def train_model(
+    lessons: Sequence[Lesson], grounding: Grounding, names: Sequence[str], seed: int
+) -> Model:
     """The ranker is fitted on lessons new to the proposers, which then learn those too."""
     shuffled = random.Random(seed).sample(lessons, len(lessons))
     count = min(round(_HELD_OUT_SHARE * len(lessons)), _MAX_HELD_OUT)
     count = count if len(names) > 1 and count >= _MIN_HELD_OUT else 0
     held_out, first = shuffled[:count], shuffled[count:]
-    school = _School(world, names, seed)
-    model = Model(world, school.teach(first), ranking.prior(names))
+    school = _School(grounding, names, seed)
+    model = Model(grounding, school.teach(first), ranking.prior(names))
     if held_out:
         ranker = _fit_ranker(model, held_out)
-        model = Model(world, school.teach(held_out), ranker)
+        model = Model(grounding, school.teach(held_out), ranker)
     parses = (
         (inspection, forms[0])
         for lesson, forms in school.buffers
-        if forms and (inspection := world.inspect(lesson.question))
+        if forms and (inspection := grounding.inspect(lesson.question))
     )
     return replace(model, habits=Habits.of(parses))
 
@@ -69,8 +71,8 @@ def train_model(lessons: Sequence[Lesson], world: World, names: Sequence[str], s
 class _School:
     """Trains the proposers, and goes on from where they are when it is given more lessons."""
 
-    def __init__(self, world: World, names: Sequence[str], seed: int) -> None:
-        self._world = world
+    def __init__(self, grounding: Grounding, names: Sequence[str], seed: int) -> None:
+        self._grounding = grounding
         self._names = names
         self._seed = seed
         self._dcs: DcsTrainer | None = None
@@ -84,15 +86,15 @@ class _School:
         buffers: list[Buffer] = [(lesson.form,) for lesson in lessons if lesson.form]
         # A fresh network almost never reaches a right answer, so the chart goes first.
         if "dcs" in self._names or not buffers:
-            trained.append(chart := self._teach_dcs(new))
-            buffers = buffers or map_in_chunks(partial(_fill, chart), lessons, "Finding forms")
+            trained.append(dcs := self._teach_dcs(new))
+            buffers = buffers or map_in_chunks(partial(_fill, dcs), lessons, "Finding forms")
         if not any(buffers):
             raise TrainingError(
                 "no form gives any example's answer: are the answers spelled as the facts are?"
             )
         self.buffers = list(zip(lessons, buffers, strict=True))
         if "ccg" in self._names:
-            self._ccg = train_ccg(lessons, *self._world.for_grammar(), self._seed, self._ccg)
+            self._ccg = train_ccg(lessons, *self._grounding.for_grammar(), self._seed, self._ccg)
             trained.append(self._ccg)
         if "neural" in self._names:
             trained.append(self._teach_network())
@@ -102,7 +104,7 @@ class _School:
         if self._dcs:
             self._dcs.extend(new)
         else:
-            self._dcs = DcsTrainer(DcsProposer(*self._world.for_grammar()), self._seed)
+            self._dcs = DcsTrainer(*self._grounding.for_grammar(), self._seed)
             self._dcs.learn(new)
         return self._dcs.proposer
 
@@ -115,20 +117,20 @@ class _School:
         log.info("Training the network on %d examples", len(examples))
         effort = _CONTINUED_EFFORT if self._network else 1.0
         self._network = train_network(
-            examples, self._world.kb, seed=self._seed, start=self._network, effort=effort
+            examples, self._grounding.kb, seed=self._seed, start=self._network, effort=effort
         )
         return self._network
 
 
-def _fill(chart: DcsProposer, lessons: list[Lesson]) -> list[Buffer]:
-    return [_consistent_forms(chart, lesson) for lesson in lessons]
+def _fill(dcs: DcsProposer, lessons: list[Lesson]) -> list[Buffer]:
+    return [_consistent_forms(dcs, lesson) for lesson in lessons]
 
 
-def _consistent_forms(chart: DcsProposer, lesson: Lesson) -> Buffer:
+def _consistent_forms(dcs: DcsProposer, lesson: Lesson) -> Buffer:
     right = [
         proposal
-        for proposal in chart.propose(lesson.question, _BUFFER_SEARCH)
-        if lesson.reward(proposal.form, chart.executor.execute(proposal.form))
+        for proposal in dcs.propose(lesson.question, _BUFFER_SEARCH)
+        if lesson.reward(proposal.form, dcs.executor.execute(proposal.form))
     ]
     return tuple(
         proposal.form

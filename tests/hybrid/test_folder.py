@@ -63,6 +63,18 @@ def test_output_never_replaces_what_is_not_a_model(model, target):
     assert contents(root) == before
 
 
+def test_a_file_named_like_a_manifest_does_not_make_a_model(tmp_path):
+    (tmp_path / "hybridsp.json").write_text("my settings")
+    with pytest.raises(ModelError, match="is not a model"):
+        folder.check_destination(tmp_path)
+
+
+def test_the_current_folder_is_not_replaced(model, monkeypatch):
+    monkeypatch.chdir(model)
+    with pytest.raises(ModelError, match="current folder"):
+        folder.check_destination(Path())
+
+
 def test_a_failed_training_leaves_the_model_whole(model):
     root = model.parent
     (root / "bad.jsonl").write_text('{"question": "Who?", "form": "writer("}\n')

@@ -11,6 +11,8 @@ import pytest
         ("What is the population of Portland, Maine?", [68408]),
         ("Which states were admitted after 1950?", ["Alaska", "Hawaii"]),
         ("Which states border Alaska?", []),
+        ("Which cities have a population > 3000000?", ["Los Angeles", "New York City"]),
+        ("Isn't Dallas in Ohio?", [False]),
     ],
 )
 def test_answered(bundled_parser, question, answer):
@@ -29,6 +31,7 @@ def test_an_unknown_name_gets_no_answer(bundled_parser):
     [
         "what is the capital of france",
         "How far is Los Angeles from Boston?",
+        "What is the population of Mexico?",
         "Who is the governor of Texas?",
         "What is the length of Seattle?",
         "What are the five longest rivers?",

@@ -70,6 +70,7 @@ def test_names_in_any_script_link_to_their_own_entity(name):
         ("below -3.5", -3.5),
         ("twenty-five", 25),
         ("two hundred thousand", 200_000),
+        ("under .6", 0.6),
         ("zero", 0),
         ("at 3pm", time(15)),
         ("at 12:30 a.m.", time(0, 30)),

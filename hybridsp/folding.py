@@ -1,0 +1,13 @@
+"""The one rule for when two spellings of a name are the same."""
+
+import re
+import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LOOK_ALIKES = str.maketrans("øłđı‘’“”–—−", "oldi''\"\"---")
+
+
+def fold(text: str) -> str:
+    """The text without its case, accents and padding."""
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return " ".join(plain.translate(_LOOK_ALIKES).split())
