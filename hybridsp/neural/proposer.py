@@ -1,6 +1,6 @@
 """The network as a proposer of forms, and as a judge of forms that others propose."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +21,7 @@ LOG_PROBABILITY_FLOOR = -60.0
 """The least that a form is given, and what one that the network cannot spell gets."""
 
 _MIN_BEAM_WIDTH = 5
+_WIDEST_BEAM = 200
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,10 @@ class NeuralProposer:
         found = beam_search(self.network, *self._encode(question), max(k, _MIN_BEAM_WIDTH))
         ranked = sorted(found, key=found.__getitem__, reverse=True)
         return [Proposal(form, found[form]) for form in ranked[:k]]
+
+    def reaches(self, question: Question, is_right: Callable[[Term], bool]) -> bool:
+        """Whether any form in a much wider beam is right."""
+        return any(is_right(proposal.form) for proposal in self.propose(question, _WIDEST_BEAM))
 
     @torch.inference_mode()
     def assess(self, question: Question, forms: Sequence[Term]) -> Assessment:

@@ -43,6 +43,14 @@ def test_search_and_assessment_agree(toy):
     assert assessed == pytest.approx(best.log_probability, abs=1e-3)
 
 
+def test_a_wide_search_reaches_rival_forms_but_not_unspellable_ones(with_facts):
+    example = with_facts.example(
+        "is utah the capital", "state(utah)", "λx.capital(utah, x)", "state(vermont)"
+    )
+    reached = [with_facts.proposer.reaches(example.question, form.__eq__) for form in example.forms]
+    assert reached == [True, True, False]
+
+
 def test_forms_from_elsewhere_are_scored(with_facts):
     example = with_facts.example(
         "what is the capital of oregon",
