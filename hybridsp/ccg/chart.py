@@ -32,6 +32,12 @@ class Beam(NamedTuple):
     """Items kept for a span. No category may take more than half of them."""
     margin: float
     """How far below the best of its span an item may score."""
+    full_length: int = 18
+    """The work grows with the cube of the length, so past this many words the beam narrows."""
+
+    def narrowed(self, length: int) -> "Beam":
+        share = min(1.0, self.full_length / length) ** 1.5
+        return self._replace(size=round(self.size * share))
 
 
 class Leaf(NamedTuple):

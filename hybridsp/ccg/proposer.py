@@ -24,7 +24,7 @@ from hybridsp.scoring import Weights, log_softmax
 _LEXICON_FILE = "ccg_lexicon.txt"
 _WEIGHTS_FILE = "ccg_weights.json"
 _MIN_PARSES = 30
-_WIDE_BEAM = Beam(size=120, margin=25.0)
+_WIDE_BEAM = Beam(size=120, margin=20.0, full_length=9)
 _WIDE_PARSES = 1_000
 
 

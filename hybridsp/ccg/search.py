@@ -30,11 +30,9 @@ from hybridsp.scoring import Feature, Weights
 
 BEAM = Beam(size=24, margin=9.0)
 
+# Longer phrases come from the triggers; the features of a word see its neighbours.
 _MAX_GENERATED_WORDS = 1
 _BONUS_OF_A_GOLD_SYMBOL = 3.0
-# The work grows with the cube of the length, so past this one the beam narrows to match.
-_MAX_WORDS_AT_FULL_BEAM = 18
-_MIN_BEAM_SIZE = 4
 _CACHED_STEP_SCORES = 1 << 17
 
 
@@ -131,9 +129,7 @@ class Search:
             (score(leaf.features) - sum(as_empty[leaf.start : leaf.end]), leaf)
             for leaf in self._lexicon.leaves(context, symbols)
         )
-        narrowing = min(1.0, _MAX_WORDS_AT_FULL_BEAM / length) ** 1.5
-        beam = beam._replace(size=max(round(beam.size * narrowing), _MIN_BEAM_SIZE))
-        return Chart(steps, self._score_step, beam, quota).parse(leaves, length)
+        return Chart(steps, self._score_step, beam.narrowed(length), quota).parse(leaves, length)
 
     def _step_score(self, step: Step, functor: Head, argument: Head) -> float:
         return self._weights.score(step_features(step, functor, argument))
