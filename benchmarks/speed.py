@@ -38,7 +38,9 @@ QUERIES = {
     "λx.city(x) ∧ ∃y.located_in(x, y) ∧ border(y, utah)": (
         "DISTINCT ?x { ?x a class:city; :located_in ?y. ?y :border state:utah }"
     ),
-    "λx.city(x) ∧ population(x) > 500000": "?x { ?x a class:city; :population ?p FILTER(?p>500000) }",
+    "λx.city(x) ∧ population(x) > 500000": (
+        "?x { ?x a class:city; :population ?p FILTER(?p > 500000) }"
+    ),
     "λx.state(x) ∧ count(λy.border(x, y)) > 6": (
         "?x { ?x a class:state; :border ?y } GROUP BY ?x HAVING (COUNT(?y) > 6)"
     ),

@@ -4,6 +4,7 @@ A feature that names no word and no predicate holds on any knowledge base. `PRIO
 that the first search already finds right trees, and training pulls toward it rather than to zero.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -94,22 +95,26 @@ PRIOR = Weights(
     }
 )
 
-# Where the general lexicon lists none of the words, any of them may be an operator or idle.
+# Where the general lexicon lists none of the words, any of them may be an operator.
 _FOREIGN_PRIOR = Weights(
     {
-        ("Source", "operator", Source.OPEN): -1.5,
-        ("Skip", "content"): 0.0,
-        ("Rel", Rule.RANK, SAME): 1.5,
+        ("Source", "operator", Source.OPEN): -2.5,
+        ("Rel", Rule.RANK, SAME): 2.0,
     }
 )
-_LEAST_SHARE_OF_FUNCTION_WORDS = 0.2
+_LEAST_ENGLISH_SHARE = 0.2
+_COMMON_WORD_SHARE = 0.25
 
 
 def prior_for(questions: Sequence[Question]) -> Weights:
     """`PRIOR`, with its trust in the general lexicon removed if the language is not English."""
-    words = [token.word for question in questions for token in question.tokens]
-    share = sum(word in FUNCTION_WORDS for word in words) / len(words)
-    return PRIOR if share >= _LEAST_SHARE_OF_FUNCTION_WORDS else Weights(PRIOR | _FOREIGN_PRIOR)
+    tokens = [token for question in questions for token in question.tokens]
+    if sum(t.word in FUNCTION_WORDS for t in tokens) >= _LEAST_ENGLISH_SHARE * len(tokens):
+        return PRIOR
+    # The commonest words of any language are its function words.
+    counts = Counter(token.stem for token in tokens)
+    common = (stem for stem, n in counts.items() if n >= _COMMON_WORD_SHARE * len(questions))
+    return Weights(PRIOR | _FOREIGN_PRIOR | {("SkipWord", stem): 2.5 for stem in common})
 
 
 def trigger_features(question: Question, trigger: Trigger, label: str) -> Iterator[Feature]:

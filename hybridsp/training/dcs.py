@@ -21,6 +21,7 @@ from hybridsp.training.lessons import Lesson
 from hybridsp.training.parallel import map_in_chunks
 
 _L2 = 0.2
+_FIRST_L2 = 1.5
 _BEAM = Beam(width=40, margin=14.0)
 _WIDE_BEAM = Beam(width=150, margin=22.0)
 _RETRIED_SHARE = 0.06
@@ -28,6 +29,7 @@ _MIN_RETRIES = 24
 _MEANINGS_PER_PLACE = 3
 _DERIVATIONS_PER_MEANING = 3
 _MAX_RIVALS = 60
+_RIGHT_TREES_KEPT = 6
 _NEGLIGIBLE = 10.0
 
 _FIRST_ROUND = 150
@@ -50,6 +52,10 @@ class _Study(NamedTuple):
     lesson: Lesson
     verdicts: dict[int, _Verdict | None]
     """By meaning, so that no later round executes a tree again."""
+    right: Sequence[tuple[Counter[Feature], float]] = ()
+    """The features and rewards of the last right derivations that were found."""
+    is_solved: bool = False
+    """Whether the latest search found one."""
 
 
 class DcsTrainer:
@@ -70,7 +76,7 @@ class DcsTrainer:
         self._use(self._prior)
         self._add(_curriculum(lessons, self._random))
         size = _FIRST_ROUND
-        while 2 * size < len(lessons):
+        while 1.5 * size < len(lessons):
             self._round(size)
             size *= _GROWTH
         planned = min(max(_FULL_ROUND_SEARCHES // len(lessons), _MIN_FULL_ROUNDS), _FULL_ROUNDS)
@@ -92,15 +98,17 @@ class DcsTrainer:
         self._rounds += 1
         title = f"DCS round {self._rounds}"
         found = self._search(range(size), _BEAM, title)
-        failed = [place for place, choice in found.items() if not choice.rewards.any()]
+        failed = [place for place in found if not self._studies[place].is_solved]
         retried = self._random.sample(failed, min(len(failed), _max_retries(size)))
         found |= self._search(retried, _WIDE_BEAM, f"{title}, wider")
         for place, choice in found.items():
             self._choices[place] = [*self._choices[place][-1:], choice]
-        solved = sum(choice.rewards.any() for choice in found.values())
+        solved = sum(study.is_solved for study in self._studies[:size])
         log.info(f"{title}: a right candidate for {solved} of {size} ({solved / size:.1%})")
-        self._use(fit(chain.from_iterable(self._choices), self._prior, _L2, self.proposer.weights))
-        return float(solved / size)
+        # Early searches have seen few of the trees that new weights would favour: move less.
+        l2 = max(_L2, _FIRST_L2 / self._rounds**2)
+        self._use(fit(chain.from_iterable(self._choices), self._prior, l2, self.proposer.weights))
+        return solved / size
 
     def _search(self, places: Sequence[int], beam: Beam, title: str) -> dict[int, Choice]:
         studies = [self._studies[place] for place in places]
@@ -127,24 +135,33 @@ def _max_retries(size: int) -> int:
 def _search(
     proposer: DcsProposer, beam: Beam, studies: list[_Study]
 ) -> list[tuple[_Study, Choice]]:
-    return [(study, _choice(proposer, beam, study)) for study in studies]
+    return [_search_one(proposer, beam, study) for study in studies]
 
 
-def _choice(proposer: DcsProposer, beam: Beam, study: _Study) -> Choice:
+def _search_one(proposer: DcsProposer, beam: Beam, study: _Study) -> tuple[_Study, Choice]:
     chart = proposer.chart(study.lesson.question, beam)
     readings = proposer.readings(chart, _MEANINGS_PER_PLACE * beam.width)
     judged = list(_judge(proposer, study, readings))
-    if not any(verdict.reward for _, verdict in judged):
-        judged = []
-    candidates = [Counter([*chart.features(d), *verdict.features]) for d, verdict in judged]
-    return Choice.among(candidates, [verdict.reward for _, verdict in judged], study.lesson.weight)
+    is_solved = any(verdict.reward for _, verdict in judged)
+    candidates = [
+        (Counter([*chart.features(derivation), *verdict.features]), verdict.reward)
+        for derivation, verdict in (judged if is_solved or study.right else ())
+    ]
+    if is_solved:
+        right = [candidate for candidate in candidates if candidate[1]][:_RIGHT_TREES_KEPT]
+        study = study._replace(right=right, is_solved=True)
+    else:  # wrong trees have pushed the right ones out, and the learner must see that
+        study = study._replace(is_solved=False)
+        candidates += study.right
+    features, rewards = [c[0] for c in candidates], [c[1] for c in candidates]
+    return study, Choice.among(features, rewards, study.lesson.weight)
 
 
 def _judge(
     proposer: DcsProposer, study: _Study, readings: list[list[Derivation]]
 ) -> Iterator[tuple[Derivation, _Verdict]]:
     """The right derivations and their strongest rivals, down to where scores stop mattering."""
-    lesson, verdicts = study
+    lesson, verdicts = study.lesson, study.verdicts
     floor, rivals = -inf, 0
     for derivations in readings:
         best = derivations[0]

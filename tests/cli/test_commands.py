@@ -54,7 +54,9 @@ def test_convert_needs_no_facts():
 
 
 def test_a_bad_row_does_not_stop_a_batch():
-    result = run("execute", "--input", "-", "--json", stdin="capital(utah)\ncapital(\ncount(state)\n")
+    result = run(
+        "execute", "--input", "-", "--json", stdin="capital(utah)\ncapital(\ncount(state)\n"
+    )
     first, second, third = rows(result)
     assert (first["answer"], list(second), third["answer"]) == (["Salt Lake City"], ["error"], [50])
     assert result.exit_code == 1
@@ -65,7 +67,9 @@ def test_train_evaluate_and_parse(library_facts, library_examples, tmp_path):
     trained = run("train", *options, "--data", library_examples, "--output", tmp_path / "m")
     assert (trained.exit_code, trained.stdout) == (0, "")
     assert "a right candidate for 30 of 30" in trained.stderr
-    (report,) = rows(run("evaluate", "--model", tmp_path / "m", "--data", library_examples, "--json"))
+    (report,) = rows(
+        run("evaluate", "--model", tmp_path / "m", "--data", library_examples, "--json")
+    )
     assert (report["examples"], report["accuracy"], report["exact_match"]) == (30, 1, 1)
     assert "Edda Verso" in run("parse", "Who wrote Hollow Tide?", "--model", tmp_path / "m").stdout
 

@@ -11,7 +11,9 @@ from tests import library
 
 
 def unseen(tmp_path, language="English"):
-    return library.write_examples(tmp_path / "test.jsonl", library.examples(library.UNSEEN, language))
+    return library.write_examples(
+        tmp_path / "test.jsonl", library.examples(library.UNSEEN, language)
+    )
 
 
 def test_answers_alone_teach_words_that_no_name_suggests(library_model, library_facts, tmp_path):
@@ -35,8 +37,19 @@ def test_the_model_depends_on_neither_the_cores_nor_the_hash_seed(library_facts,
     for count in ("1", "2"):
         options = ["--supervision", "answers", "--parser", "dcs", "--kb", library_facts]
         subprocess.run(
-            [sys.executable, "-m", "cli", "train", *options, "--data", data, "--output", tmp_path / count],
-            env=os.environ | dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "PYTHONHASHSEED"), count),
+            [
+                sys.executable,
+                "-m",
+                "cli",
+                "train",
+                *options,
+                "--data",
+                data,
+                "--output",
+                tmp_path / count,
+            ],
+            env=os.environ
+            | dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "PYTHONHASHSEED"), count),
             check=True,
         )
     assert (tmp_path / "1" / "dcs.json").read_bytes() == (tmp_path / "2" / "dcs.json").read_bytes()

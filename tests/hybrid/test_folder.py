@@ -59,7 +59,9 @@ def test_a_later_format_is_refused(model):
 def test_output_never_replaces_what_is_not_a_model(model, target):
     root, before = model.parent, contents(model.parent)
     with pytest.raises(ModelError, match="is not a model"):
-        hybridsp.train(root / "train.jsonl", root / target, supervision="answers", kb=root / "facts")
+        hybridsp.train(
+            root / "train.jsonl", root / target, supervision="answers", kb=root / "facts"
+        )
     assert contents(root) == before
 
 
@@ -94,7 +96,9 @@ def test_an_interrupted_save_leaves_the_model_whole(model, monkeypatch, moment):
     if moment == "writing":
         monkeypatch.setattr(DcsProposer, "save", interrupt)
     else:
-        monkeypatch.setattr(Path, "rename", lambda a, b: (interrupt if a.name == "new" else rename)(a, b))
+        monkeypatch.setattr(
+            Path, "rename", lambda a, b: (interrupt if a.name == "new" else rename)(a, b)
+        )
     with pytest.raises(KeyboardInterrupt):
         folder.save(trained, model)
     assert contents(model.parent) == before

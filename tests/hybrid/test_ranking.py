@@ -27,7 +27,10 @@ def test_pooling_merges_equal_forms_and_rejects_ill_typed_ones(bundled_kb, propo
         },
         Executor(bundled_kb),
     )
-    assert (list(first.sources), first.denotation.answer()) == (["dcs", "neural"], ["Salt Lake City"])
+    assert (list(first.sources), first.denotation.answer()) == (
+        ["dcs", "neural"],
+        ["Salt Lake City"],
+    )
     assert second.denotation is None
     assert "argument 1 of state" in second.rejection
 
@@ -43,7 +46,9 @@ def test_the_answer_with_the_largest_summed_probability_wins(bundled_kb, proposa
 
 
 def test_template_disagreement_counts_against_a_form_without_removing_it(bundled_kb, proposals):
-    candidates = pool({"dcs": proposals(("river", 0.5), ("count(river)", 0.5))}, Executor(bundled_kb))
+    candidates = pool(
+        {"dcs": proposals(("river", 0.5), ("count(river)", 0.5))}, Executor(bundled_kb)
+    )
     assessment = Assessment([-1.0, -1.0], {"aggregation": 0.9, "single-relation": 0.1}, [0.0])
     question = Linker(bundled_kb).link("rivers")
     features = ranking.describe(question, candidates, ["dcs"], assessment, bundled_kb.schema)

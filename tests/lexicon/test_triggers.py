@@ -40,7 +40,13 @@ def test_function_words_trigger_nothing(bundled_kb):
 
 @pytest.mark.parametrize(
     "text",
-    ["Burg\tcity\n", "\ufeffburg,City\r\n\r\n", "# mine\nburg => city", "burg city", '"burg";"city";'],
+    [
+        "Burg\tcity\n",
+        "\ufeffburg,City\r\n\r\n",
+        "# mine\nburg => city",
+        "burg city",
+        '"burg";"city";',
+    ],
 )
 def test_prototype_words(bundled_kb, tmp_path, text):
     (tmp_path / "words").write_bytes(text.encode())
