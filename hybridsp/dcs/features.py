@@ -4,7 +4,6 @@ A feature that names no word and no predicate holds on any knowledge base. `PRIO
 that the first search already finds right trees, and training pulls toward it rather than to zero.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -94,27 +93,6 @@ PRIOR = Weights(
         ("Answer", "echo"): -1.0,
     }
 )
-
-# Where the general lexicon lists none of the words, any of them may be an operator.
-_FOREIGN_PRIOR = Weights(
-    {
-        ("Source", "operator", Source.OPEN): -2.5,
-        ("Rel", Rule.RANK, SAME): 2.0,
-    }
-)
-_LEAST_ENGLISH_SHARE = 0.2
-_COMMON_WORD_SHARE = 0.25
-
-
-def prior_for(questions: Sequence[Question]) -> Weights:
-    """`PRIOR`, with its trust in the general lexicon removed if the language is not English."""
-    tokens = [token for question in questions for token in question.tokens]
-    if sum(t.word in FUNCTION_WORDS for t in tokens) >= _LEAST_ENGLISH_SHARE * len(tokens):
-        return PRIOR
-    # The commonest words of any language are its function words.
-    counts = Counter(token.stem for token in tokens)
-    common = (stem for stem, n in counts.items() if n >= _COMMON_WORD_SHARE * len(questions))
-    return Weights(PRIOR | _FOREIGN_PRIOR | {("SkipWord", stem): 2.5 for stem in common})
 
 
 def trigger_features(question: Question, trigger: Trigger, label: str) -> Iterator[Feature]:

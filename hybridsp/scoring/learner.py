@@ -1,7 +1,7 @@
 """Fitting a log-linear model by L-BFGS, to maximise the total probability of right candidates."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
@@ -47,20 +47,28 @@ class Choice:
         )
 
 
-def fit(choices: Iterable[Choice], prior: Weights, l2: float, start: Weights) -> Weights:
+def fit(
+    choices: Iterable[Choice],
+    prior: Weights,
+    l2: float,
+    start: Weights,
+    fixed: Container[Feature] = (),
+) -> Weights:
     """Minimise −Σ log Σ reward · p(candidate) + l2/2 · |weights − prior|², beginning at `start`.
 
-    A question with no right candidate teaches nothing and is left out.
+    A question with no right candidate teaches nothing and is left out. The `fixed` features keep
+    their weights.
     """
     usable = [choice for choice in choices if choice.rewards.any()]
     if not usable:
         return Weights(prior)
-    with _one_thread():
+    with one_thread():
         objective = _MarginalLikelihood(usable)
         centre, weights = (
             torch.tensor([given.get(f, 0.0) for f in objective.features], dtype=torch.float64)
             for given in (prior, start)
         )
+        is_free = torch.tensor([feature not in fixed for feature in objective.features])
         optimiser = torch.optim.LBFGS(
             [weights], max_iter=_MAX_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
         )
@@ -68,7 +76,7 @@ def fit(choices: Iterable[Choice], prior: Weights, l2: float, start: Weights) ->
         def step() -> float:
             loss, gradient = objective(weights)
             offset = weights - centre
-            weights.grad = gradient + l2 * offset
+            weights.grad = (gradient + l2 * offset) * is_free
             return loss + l2 / 2 * float(offset @ offset)
 
         optimiser.step(step)  # type: ignore[no-untyped-call]
@@ -118,8 +126,11 @@ class _MarginalLikelihood:
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
-    """The order of a parallel sum depends on the number of cores, and the model must not."""
+def one_thread() -> Iterator[None]:
+    """The order of a parallel sum depends on the number of cores, and a model must not.
+
+    Tensors this small gain nothing from threads, which on a busy machine wait for each other.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from hybridsp.dcs import DcsProposer
 from hybridsp.dcs.chart import Beam
 from hybridsp.dcs.derivation import Derivation
-from hybridsp.dcs.features import answer_features, prior_for
+from hybridsp.dcs.features import answer_features
 from hybridsp.execution import Executor
 from hybridsp.lexicon import Triggers
 from hybridsp.progress import log
 from hybridsp.scoring import Feature, Weights
 from hybridsp.scoring.learner import Choice, fit
+from hybridsp.training.dcs_prior import Start, start_for
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.parallel import map_in_chunks
 
@@ -63,7 +64,7 @@ class DcsTrainer:
 
     def __init__(self, executor: Executor, triggers: Triggers, seed: int) -> None:
         self.proposer = DcsProposer(executor, triggers)
-        self._prior = self.proposer.weights
+        self._start = Start(self.proposer.weights)
         self._random = random.Random(seed)
         self._studies: list[_Study] = []
         # The last two searches of each lesson: rivals that fell from the beam must stay down.
@@ -72,8 +73,8 @@ class DcsTrainer:
 
     def learn(self, lessons: Sequence[Lesson]) -> None:
         """Begin with short questions, whose search is small, and widen to all."""
-        self._prior = prior_for([lesson.question for lesson in lessons])
-        self._use(self._prior)
+        self._start = start_for([lesson.question for lesson in lessons])
+        self._use(self._start.prior)
         self._add(_curriculum(lessons, self._random))
         size = _FIRST_ROUND
         while 1.5 * size < len(lessons):
@@ -107,7 +108,8 @@ class DcsTrainer:
         log.info(f"{title}: a right candidate for {solved} of {size} ({solved / size:.1%})")
         # Early searches have seen few of the trees that new weights would favour: move less.
         l2 = max(_L2, _FIRST_L2 / self._rounds**2)
-        self._use(fit(chain.from_iterable(self._choices), self._prior, l2, self.proposer.weights))
+        prior, fixed = self._start
+        self._use(fit(chain.from_iterable(self._choices), prior, l2, self.proposer.weights, fixed))
         return solved / size
 
     def _search(self, places: Sequence[int], beam: Beam, title: str) -> dict[int, Choice]:

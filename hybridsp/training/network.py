@@ -16,6 +16,7 @@ from hybridsp.neural.network import Network, Tag
 from hybridsp.neural.offers import best_style
 from hybridsp.neural.vocabulary import UNKNOWN, Vocabulary
 from hybridsp.progress import log, track
+from hybridsp.scoring.learner import one_thread
 
 __all__ = ["NetworkExample", "train_network"]
 
@@ -38,7 +39,7 @@ def train_network(
 
     `effort` scales the number of updates.
     """
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]), one_thread():
         torch.default_generator.manual_seed(seed)
         if start:
             network = _continued(start.network, examples, kb, settings)

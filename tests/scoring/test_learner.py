@@ -32,3 +32,10 @@ def test_weights_are_pulled_toward_the_prior():
 def test_a_question_with_no_right_candidate_teaches_nothing():
     prior = Weights({B: 1.0})
     assert fit([Choice.among([{A: 1.0}, {}], [0, 0], 1.0)], prior, 1.0, prior) == prior
+
+
+def test_a_fixed_feature_keeps_its_weight_and_others_make_up_for_it():
+    prior = Weights({A: 1.0})
+    weights = fit([Choice.among([{A: 1.0, B: 1.0}, {}], [0, 1], 1.0)], prior, 0.1, prior, {A})
+    assert weights[A] == 1.0
+    assert weights[B] < -1.0

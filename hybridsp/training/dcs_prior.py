@@ -1,0 +1,43 @@
+"""Where the DCS parser's training starts, which depends on whether the questions are English."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hybridsp.dcs.features import PRIOR, SAME
+from hybridsp.dcs.grammar import Rule
+from hybridsp.lexicon import Question, Source
+from hybridsp.lexicon.general import FUNCTION_WORDS
+from hybridsp.scoring import Feature, Weights
+
+_LEAST_ENGLISH_SHARE = 0.2
+_COMMON_WORD_SHARE = 0.25
+_IDLENESS_OF_A_COMMON_WORD = 2.0
+# The general lexicon lists none of the words, so any of them may be an operator.
+_FOREIGN: dict[Feature, float] = {
+    ("Source", "operator", Source.OPEN): -2.5,
+    ("Rel", Rule.RANK, SAME): 2.0,
+}
+# With every word open to every meaning, these costs alone keep a beam from filling with large,
+# arbitrary trees. Fixed, they leave the learner to make particular words cheap.
+_COSTS_OF_SIZE = frozenset(
+    {("PredHit",), *(f for f in PRIOR | _FOREIGN if f[0] in ("Source", "Skip", "TraceHit"))}
+)
+
+
+class Start(NamedTuple):
+    prior: Weights
+    fixed: frozenset[Feature] = frozenset()
+
+
+def start_for(questions: Sequence[Question]) -> Start:
+    tokens = [token for question in questions for token in question.tokens]
+    if sum(token.word in FUNCTION_WORDS for token in tokens) >= _LEAST_ENGLISH_SHARE * len(tokens):
+        return Start(PRIOR)
+    # The commonest words of any language are its function words.
+    idle: dict[Feature, float] = {
+        ("SkipWord", stem): _IDLENESS_OF_A_COMMON_WORD
+        for stem, count in Counter(token.stem for token in tokens).items()
+        if count >= _COMMON_WORD_SHARE * len(questions)
+    }
+    return Start(Weights(PRIOR | _FOREIGN | idle), _COSTS_OF_SIZE)
