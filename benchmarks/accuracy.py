@@ -6,6 +6,7 @@ A run's name may be cut short to select several. Finished runs are kept in `runs
 repeated, so an interrupted benchmark resumes; delete a run's folder to do it again.
 """
 
+import codecs
 import json
 import re
 import statistics
@@ -21,8 +22,9 @@ from typing import Any
 import click
 import psutil
 
-from hybridsp import Parser
+from hybridsp import KnowledgeBase, Parser
 from hybridsp.data import read_examples
+from hybridsp.lexicon import Linker, Match
 
 RUNS = Path("runs")
 HYBRIDSP = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
@@ -54,6 +56,7 @@ def all_runs(data: Path) -> Iterator[Run]:
     yield Run("geoquery-ccg", geobase, geoquery, (*forms, "--parser", "ccg"))
     yield Run("clarke-dcs-plain", geobase, clarke, dcs)
     yield Run("clarke-dcs-prototypes", geobase, clarke, prototypes)
+    yield Run("enciphered-dcs", geobase, enciphered(clarke, geobase), dcs)
     yield Run("metaqa-dcs", data / "metaqa" / "kb.txt", data / "metaqa", dcs)
     for domain in OVERNIGHT:
         folder = data / "overnight" / domain
@@ -70,6 +73,24 @@ def split(geoquery: Path, name: str) -> Path:
     for part, ids in json.loads((geoquery / "splits.json").read_text())[name].items():
         (folder / f"{part}.jsonl").write_text("".join(by_id[id_] for id_ in ids), encoding="utf-8")
     return folder
+
+
+def enciphered(folder: Path, kb: Path) -> Path:
+    """The same questions in a made-up language: every word but the names is respelled."""
+    linker, target = Linker(KnowledgeBase.load(kb)), RUNS / "splits" / "enciphered"
+    target.mkdir(exist_ok=True)
+    for name in ("train.jsonl", "test.jsonl"):
+        rows = []
+        for example in read_examples(folder / name):
+            question = linker.link(example.question)
+            words = [codecs.encode(token.word, "rot13") + "q" for token in question.tokens]
+            for mention in question.mentions:
+                if mention.match is not Match.PARTIAL:
+                    span = slice(mention.start, mention.end)
+                    words[span] = [token.word for token in question.tokens[span]]
+            rows.append(json.dumps({"question": " ".join(words), "answer": example.answer}) + "\n")
+        (target / name).write_text("".join(rows), encoding="utf-8")
+    return target
 
 
 def train(run: Run, model: Path) -> dict[str, Any]:

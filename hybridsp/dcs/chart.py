@@ -5,12 +5,11 @@ pairs become derivations and get the rest of their score.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 
@@ -28,8 +27,9 @@ from hybridsp.dcs.features import (
 )
 from hybridsp.dcs.grammar import ROOT, Channel, Rule
 from hybridsp.dcs.leaves import leaves
+from hybridsp.dcs.ports import CHANNELS, SCORE, TRACE, Ports, fitting
 from hybridsp.dcs.shapes import Pending, Role, Shape
-from hybridsp.dcs.tables import CHANNELS, NUMBER, SCORE, SORTS, TRACE, Floats, Tables
+from hybridsp.dcs.tables import ScoredLink, Tables
 from hybridsp.lexicon import Question, Source, Trigger
 from hybridsp.logic.trees import Predicate
 from hybridsp.scoring import Feature
@@ -51,13 +51,6 @@ class Beam:
     """How far a tree's score may lie below the best one's."""
 
 
-class _Ports(NamedTuple):
-    """The slots, or the offers, of some derivations: a row of `Tables` and an owner for each."""
-
-    rows: Floats
-    owners: list[Derivation]
-
-
 class Chart:
     def __init__(
         self, question: Question, triggers: Sequence[Trigger], tables: Tables, beam: Beam
@@ -71,8 +64,8 @@ class Chart:
         by_word = np.array([tables.trace_word_scores(stem) for stem in self._stems])
         self._traced = np.concatenate([np.zeros_like(by_word[:1]), by_word.cumsum(axis=0)])
         self._opening = self._read_opening(triggers)
-        self._slots: dict[Span, _Ports] = {}
-        self._offers: dict[Span, _Ports] = {}
+        self._slots: dict[Span, Ports] = {}
+        self._offers: dict[Span, Ports] = {}
         self._pool = cache(self._pool_offers)
         self._slot_word_score = cache(self._score_slot_words)
         self._root_score = cache(self._score_root)
@@ -85,9 +78,9 @@ class Chart:
             self._skipping(offers, SAME, [(0, start), (end, size)])
             for (start, end), offers in self._offers.items()
         ]
-        root = _ports([Derivation(0.0, 0, ROOT, 0, size)], self._tables.slot_rows)
+        root = Ports.of([Derivation(0.0, 0, ROOT, 0, size)], self._tables.slot_rows)
         count = _FINALISTS_PER_PLACE * self._beam.width
-        found = self._pair([(root, _merged(pools, None), SAME)], count, self._beam.margin * 2)
+        found = self._pair([(root, Ports.best_of(pools), SAME)], count, self._beam.margin * 2)
         return sorted(found, key=attrgetter("score"), reverse=True)
 
     def features(self, derivation: Derivation) -> Iterator[Feature]:
@@ -142,9 +135,9 @@ class Chart:
         relations = [leaf for leaf in last_word if leaf.shape.role is Role.RELATION]
         if not operators or not relations:
             return []
-        slots = _ports(operators, self._tables.slot_rows)
-        offers = _ports(relations, self._tables.offer_rows)
-        measures = _take(offers, np.flatnonzero(offers.rows[:, CHANNELS] == Channel.MEASURE))
+        slots = Ports.of(operators, self._tables.slot_rows)
+        offers = Ports.of(relations, self._tables.offer_rows)
+        measures = offers.take(np.flatnonzero(offers.rows[:, CHANNELS] == Channel.MEASURE))
         return self._pair([(slots, measures, SAME)], self._beam.width, self._beam.margin)
 
     def _fill(self, cells: dict[Span, list[Derivation]]) -> None:
@@ -162,33 +155,33 @@ class Chart:
             ]
             found = self._pair(splits, _PAIRS_PER_PLACE * self._beam.width, self._beam.margin)
             if cell := self._best([*cells.get((start, end), ()), *found]):
-                self._slots[start, end] = _ports(cell, self._tables.slot_rows)
-                self._offers[start, end] = _ports(cell, self._tables.offer_rows)
+                self._slots[start, end] = Ports.of(cell, self._tables.slot_rows)
+                self._offers[start, end] = Ports.of(cell, self._tables.offer_rows)
 
-    def _pool_offers(self, start: int, end: int, side: str) -> _Ports:
+    def _pool_offers(self, start: int, end: int, side: str) -> Ports:
         """The offers that reach the span's outer edge, with the words up to the head skipped."""
         pools = []
         for cut in range(start, end):
-            span, gap = ((cut, end), (start, cut))
+            span, gap = (cut, end), (start, cut)
             if side == LEFT:
                 span, gap = (start, cut + 1), (cut + 1, end)
             if span in self._offers:
                 pools.append(self._skipping(self._offers[span], side, [gap]))
-        return _merged(pools, _OFFERS_PER_PLACE * self._beam.width)
+        return Ports.best_of(pools, _OFFERS_PER_PLACE * self._beam.width)
 
-    def _skipping(self, offers: _Ports, side: str, gaps: Iterable[Span]) -> _Ports:
+    def _skipping(self, offers: Ports, side: str, gaps: Iterable[Span]) -> Ports:
         rows = offers.rows.copy()
         traces, number = rows[:, TRACE].astype(np.intp), SIDES.index(side)
         for start, end in gaps:
             by_trace = self._traced[end, number] - self._traced[start, number]
             rows[:, SCORE] += by_trace[traces] + (self._skipped[end] - self._skipped[start])
-        return _Ports(rows, offers.owners)
+        return Ports(rows, offers.owners)
 
     def _pair(
-        self, splits: Sequence[tuple[_Ports, _Ports, str]], count: int, margin: float
+        self, splits: Sequence[tuple[Ports, Ports, str]], count: int, margin: float
     ) -> list[Derivation]:
         """Derivations for the best pairs of a slot and an offer that fit, over all the splits."""
-        found = [_fitting(slots.rows, offers.rows, count) for slots, offers, _ in splits]
+        found = [fitting(slots.rows, offers.rows, count) for slots, offers, _ in splits]
         if not found:
             return []
         pairs = np.concatenate(found)
@@ -202,29 +195,16 @@ class Chart:
                 break
             slots, offers, side = splits[split]
             head, child = slots.owners[int(slot_place)], offers.owners[int(offer_place)]
-            if derivation := self._derive(
-                head, int(slot_number), child, int(offer_number), side, score
-            ):
+            if scored := self._tables.link(int(slot_number), int(offer_number), side):
+                derivation = self._derive(head, child, scored, score)
                 derivations.append(derivation)
                 floor = max(floor, derivation.score - margin)
         return derivations
 
     def _derive(
-        self, head: Derivation, slot: int, child: Derivation, offer: int, side: str, score: float
-    ) -> Derivation | None:
-        scored = self._tables.link(slot, offer, side)
-        if scored is None:
-            return None
-        link, link_score, salts, rule_salt = scored
-        rule, meaning = link.slot.rule, child.meaning
-        for salt in salts:
-            meaning = salt + hash((salt, meaning))
-        if rule is Rule.RESTRICT:
-            meaning += head.meaning
-        elif rule is Rule.FILL:
-            meaning = head.meaning + hash((rule_salt, meaning))
-        else:
-            meaning = hash((head.meaning, rule_salt, meaning))
+        self, head: Derivation, child: Derivation, scored: ScoredLink, score: float
+    ) -> Derivation:
+        link, side, rule = scored.link, scored.link.side, scored.link.slot.rule
         start, end = head.start, head.end
         if side == RIGHT:
             score += self._slot_word_score(end, child.start, side, head.shape.label, rule)
@@ -234,7 +214,10 @@ class Chart:
             start = child.start
         elif head.shape is ROOT:
             score += self._root_score(link.shape)
-        return Derivation(score + link_score, meaning, link.shape, start, end, link, (head, child))
+        meaning = scored.meaning(head.meaning, child.meaning)
+        return Derivation(
+            score + scored.score, meaning, link.shape, start, end, link, (head, child)
+        )
 
     def _score_slot_words(self, start: int, end: int, side: str, label: str, rule: Rule) -> float:
         return sum(
@@ -268,34 +251,3 @@ def _gaps(head: Derivation, child: Derivation) -> list[Span]:
     if head.shape is ROOT:
         return [(0, child.start), (child.end, head.end)]
     return [(head.end, child.start), (child.end, head.start)]
-
-
-def _ports(derivations: Sequence[Derivation], rows_of: Callable[[Shape], Floats]) -> _Ports:
-    tables = [rows_of(derivation.shape) for derivation in derivations]
-    owners = [d for d, table in zip(derivations, tables, strict=True) for _ in range(len(table))]
-    rows = np.concatenate(tables)
-    rows[:, SCORE] += [owner.score for owner in owners]
-    return _Ports(rows, owners)
-
-
-def _take(ports: _Ports, places: np.ndarray) -> _Ports:
-    return _Ports(ports.rows[places], [ports.owners[place] for place in places.tolist()])
-
-
-def _merged(pools: Sequence[_Ports], limit: int | None) -> _Ports:
-    rows = np.concatenate([np.empty((0, 5)), *(pool.rows for pool in pools)])
-    merged = _Ports(rows, [owner for pool in pools for owner in pool.owners])
-    return _take(merged, np.argsort(-rows[:, SCORE], kind="stable")[:limit])
-
-
-def _fitting(slots: Floats, offers: Floats, count: int) -> Floats:
-    """The best pairs that fit: the score, then the slot's place and number, then the offer's."""
-    wanted = slots[:, SORTS : CHANNELS + 1].astype(np.int64)
-    given = offers[:, SORTS : CHANNELS + 1].astype(np.int64)
-    fits = ((wanted[:, :1] & given[:, 0]) != 0) & ((wanted[:, 1:] & given[:, 1]) != 0)
-    slot, offer = fits.nonzero()
-    scores = slots[slot, SCORE] + offers[offer, SCORE]
-    if len(scores) > count:
-        best = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
-        slot, offer, scores = slot[best], offer[best], scores[best]
-    return np.stack([scores, slot, slots[slot, NUMBER], offer, offers[offer, NUMBER]], axis=1)

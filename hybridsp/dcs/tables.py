@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hybridsp.dcs.derivation import Link
 from hybridsp.dcs.features import (
@@ -16,13 +15,9 @@ from hybridsp.dcs.features import (
 )
 from hybridsp.dcs.grammar import Channel, Grammar, Offer, Rule, Slot
 from hybridsp.dcs.leaves import symbol
+from hybridsp.dcs.ports import COLUMNS, Floats
 from hybridsp.dcs.shapes import Shape
 from hybridsp.scoring import Weights
-
-Floats = NDArray[np.float64]
-
-SCORE, SORTS, CHANNELS, NUMBER, TRACE = range(5)
-"""The columns that describe a slot or an offer. Floats hold them all, to make one array."""
 
 _SORT_BITS = 48  # what a float holds exactly, with room to spare
 
@@ -34,6 +29,16 @@ class ScoredLink(NamedTuple):
     salts: tuple[int, ...]
     """What the offer adds to the child's meaning, innermost first."""
     rule_salt: int
+
+    def meaning(self, head: int, child: int) -> int:
+        """Joins add, so their order is lost; a trace adds what its triggered twin would."""
+        for salt in self.salts:
+            child = salt + hash((salt, child))
+        if self.link.slot.rule is Rule.RESTRICT:
+            return head + child
+        if self.link.slot.rule is Rule.FILL:
+            return head + hash((self.rule_salt, child))
+        return hash((head, self.rule_salt, child))
 
 
 class Tables:
@@ -103,4 +108,4 @@ def _fold(sorts: int) -> int:
 
 
 def _table(rows: Sequence[tuple[float, ...]]) -> Floats:
-    return np.array(rows, np.float64).reshape(-1, 5)
+    return np.array(rows, np.float64).reshape(-1, len(COLUMNS))

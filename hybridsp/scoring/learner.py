@@ -1,50 +1,22 @@
 """Fitting a log-linear model by L-BFGS, to maximise the total probability of right candidates."""
 
 import warnings
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from hybridsp.scoring.choice import Choice
 from hybridsp.scoring.weights import Feature, Weights
 
 Floats = NDArray[np.float64]
 
 _MAX_ITERATIONS = 100
 _DECIMALS = 3  # finer weights change no decision, and only make a model's file larger
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The candidates for one question, as a sparse matrix that is cheap to send and to keep."""
-
-    features: list[Feature]
-    columns: NDArray[np.int32]
-    """Into `features`, for one candidate after another."""
-    values: NDArray[np.float32]
-    lengths: NDArray[np.int32]
-    rewards: Floats
-    """For each candidate, from 0 if it is wrong to 1 if it is right."""
-    weight: float = 1.0
-
-    @classmethod
-    def among(
-        cls, candidates: Sequence[Mapping[Feature, float]], rewards: Sequence[float], weight: float
-    ) -> "Choice":
-        used = list(chain.from_iterable(candidates))
-        numbers = {feature: number for number, feature in enumerate(dict.fromkeys(used))}
-        return cls(
-            list(numbers),
-            np.fromiter(map(numbers.__getitem__, used), np.int32),
-            np.fromiter(chain.from_iterable(c.values() for c in candidates), np.float32),
-            np.fromiter(map(len, candidates), np.int32),
-            np.array(rewards, np.float64),
-            weight,
-        )
 
 
 def fit(
@@ -89,19 +61,19 @@ class _MarginalLikelihood:
         used = dict.fromkeys(chain.from_iterable(choice.features for choice in choices))
         self.features = list(used)
         numbers = {feature: number for number, feature in enumerate(used)}
-        columns = [
-            np.fromiter(map(numbers.__getitem__, choice.features), np.int32)[choice.columns]
-            for choice in choices
-        ]
-        lengths = np.concatenate([[0], *(choice.lengths for choice in choices)])
-        with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support beta
-            self._matrix = torch.sparse_csr_tensor(
-                torch.from_numpy(lengths.cumsum().astype(np.int32)),
-                torch.from_numpy(np.concatenate(columns)),
-                torch.from_numpy(np.concatenate([choice.values for choice in choices])),
-                (len(lengths) - 1, len(numbers)),
-            )
-            self._transposed = self._matrix.t().to_sparse_csr()
+        columns = np.concatenate(
+            [
+                np.fromiter(map(numbers.__getitem__, choice.features), np.int32)[choice.columns]
+                for choice in choices
+            ]
+        )
+        values = np.concatenate([choice.values for choice in choices])
+        lengths = np.concatenate([choice.lengths for choice in choices])
+        self._matrix = _sparse(lengths, columns, values, len(numbers))
+        # Transposed here, as torch would need several times the memory.
+        order = columns.argsort(kind="stable")
+        rows = np.arange(len(lengths), dtype=np.int32).repeat(lengths)[order]
+        self._transposed = _sparse(np.bincount(columns), rows, values[order], len(lengths))
         self._sizes = np.array([len(choice.rewards) for choice in choices])
         self._starts = self._sizes.cumsum() - self._sizes
         self._weights = np.array([choice.weight for choice in choices])
@@ -123,6 +95,15 @@ class _MarginalLikelihood:
         shares = np.exp(scores - peaks.repeat(self._sizes))
         totals = np.add.reduceat(shares, self._starts)
         return peaks + np.log(totals), shares / totals.repeat(self._sizes)
+
+
+def _sparse(
+    lengths: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], width: int
+) -> torch.Tensor:
+    starts = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
+    with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support beta
+        arrays = torch.from_numpy(starts), torch.from_numpy(columns), torch.from_numpy(values)
+        return torch.sparse_csr_tensor(*arrays, size=(len(lengths), width))
 
 
 @contextmanager

@@ -26,8 +26,8 @@ from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import TRUTH
 from hybridsp.progress import log
-from hybridsp.scoring import Feature, Weights
-from hybridsp.scoring.learner import Choice, fit
+from hybridsp.scoring import Choice, Feature, Weights
+from hybridsp.scoring.learner import fit
 from hybridsp.training.ccg_alignment import align
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.parallel import map_in_chunks

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from hybridsp.dcs.features import PRIOR, SAME
@@ -28,6 +29,8 @@ _COSTS_OF_SIZE = frozenset(
 class Start(NamedTuple):
     prior: Weights
     fixed: frozenset[Feature] = frozenset()
+    max_rivals: float = 60
+    """Wrong meanings kept for a question. Where the prior ranks well, later ones teach nothing."""
 
 
 def start_for(questions: Sequence[Question]) -> Start:
@@ -40,4 +43,4 @@ def start_for(questions: Sequence[Question]) -> Start:
         for stem, count in Counter(token.stem for token in tokens).items()
         if count >= _COMMON_WORD_SHARE * len(questions)
     }
-    return Start(Weights(PRIOR | _FOREIGN | idle), _COSTS_OF_SIZE)
+    return Start(Weights(PRIOR | _FOREIGN | idle), _COSTS_OF_SIZE, max_rivals=inf)

@@ -14,6 +14,7 @@ Result = TypeVar("Result")
 
 # Each chunk pays for sending the knowledge base and for warming its caches.
 _CHUNKS_PER_CORE = 3
+_MAX_CHUNK = 300  # a worker holds a whole chunk's results
 _MIN_CHUNK = 12
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -24,6 +25,7 @@ def map_in_chunks(
     """One result for each item, in order. An item's result must not depend on its chunk."""
     cores = cpu_count()
     count = max(1, min(cores * _CHUNKS_PER_CORE, len(items) // _MIN_CHUNK))
+    count = max(count, len(items) // _MAX_CHUNK)
     chunks = [list(items[first::count]) for first in range(count)]
     run = Parallel(n_jobs=cores if count > 1 else 1, return_as="generator")
     with warnings.catch_warnings():

@@ -15,8 +15,8 @@ from hybridsp.logic.terms import Term
 from hybridsp.neural import NeuralProposer
 from hybridsp.progress import log, track
 from hybridsp.proposal import Proposer
-from hybridsp.scoring import Weights
-from hybridsp.scoring.learner import Choice, fit
+from hybridsp.scoring import Choice, Weights
+from hybridsp.scoring.learner import fit
 from hybridsp.training.ccg import train_ccg
 from hybridsp.training.dcs import DcsTrainer
 from hybridsp.training.lessons import Lesson

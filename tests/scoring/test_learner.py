@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from hybridsp.scoring import Weights
-from hybridsp.scoring.learner import Choice, fit
+from hybridsp.scoring import Choice, Weights
+from hybridsp.scoring.learner import fit
 
 A, B, C = ("a",), ("b",), ("c",)
 NONE = Weights()
