@@ -39,6 +39,7 @@ def map_in_chunks(
 
 def _work(function: Callable[[list[Item]], list[Result]], chunk: list[Item]) -> list[Result]:
     """Search makes millions of small objects, which the collector would scan over and over."""
+    gc.collect()  # the previous chunk's knowledge base and caches
     thresholds = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
