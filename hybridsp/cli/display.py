@@ -12,7 +12,6 @@ import click
 if TYPE_CHECKING:
     from hybridsp.api.forms import Execution
     from hybridsp.api.parsing import Result
-    from hybridsp.evaluation import Report
     from hybridsp.execution import Answer
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -45,28 +44,11 @@ def result(parsed: Result, *, with_question: bool, all_readings: bool) -> str:
             answer = _answer(other.answer, _ITEMS_OF_A_RUNNER_UP)
             rows += [(f"or ({other.confidence:.2f})", other.form), ("", answer)]
     rows += [("" if n else "evidence", line) for n, line in enumerate(parsed.explanation or ())]
-    return _table(rows) + "\n" * with_question
+    return table(rows) + "\n" * with_question
 
 
 def execution(executed: Execution) -> str:
-    return _table([("form", executed.form), ("answer", _answer(executed.answer))])
-
-
-def report(scores: Report) -> str:
-    shares = {
-        "accuracy": scores.accuracy,
-        "oracle accuracy": scores.oracle_accuracy,
-        "exact match": scores.exact_match,
-        "answered": scores.answered,
-        "right when answered": scores.answered_accuracy,
-    }
-    return _table(
-        [
-            ("examples", str(scores.examples)),
-            *((name, f"{share:.1%}") for name, share in shares.items() if share is not None),
-            *((name.replace("_", " "), str(count)) for name, count in scores.failures.items()),
-        ]
-    )
+    return table([("form", executed.form), ("answer", _answer(executed.answer))])
 
 
 def _answer(answer: Answer | None, limit: int | None = None) -> str:
@@ -81,7 +63,7 @@ def _answer(answer: Answer | None, limit: int | None = None) -> str:
     return separator.join(map(str, shown)) or "(none)"
 
 
-def _table(rows: Iterable[tuple[str, str]]) -> str:
+def table(rows: Iterable[tuple[str, str]]) -> str:
     rows = list(rows)
     width = max(len(name) for name, _ in rows)
     return safe("\n".join(f"{name:{width}}  {' '.join(text.splitlines())}" for name, text in rows))

@@ -17,6 +17,7 @@ from hybridsp.notation.syntax import TOO_DEEP, either
 
 __all__ = [
     "NOTATIONS",
+    "OUTPUT_NOTATIONS",
     "read",
     "read_expression",
     "read_relation",
@@ -26,7 +27,9 @@ __all__ = [
     "write_tree",
 ]
 
-NOTATIONS = ("lambda", "dcs", "prolog", "funql")
+NOTATIONS = ("lambda", "dcs", "prolog", "funql", "mspars", "sparql")
+OUTPUT_NOTATIONS = (*NOTATIONS, "sql", "english")
+"""The last two can only be written."""
 
 
 def read(text: str, notation: str = "lambda", kb: KnowledgeBase | None = None) -> Term:
@@ -80,8 +83,9 @@ def write_tree(tree: Tree, kb: KnowledgeBase | None = None) -> str:
 
 @contextmanager
 def _using(notation: str, role: str) -> Iterator[ModuleType]:
-    if notation not in NOTATIONS:
-        raise FormError(f"unknown notation {notation!r}; choose {either(list(NOTATIONS))}")
+    choices = NOTATIONS if role == "reader" else OUTPUT_NOTATIONS
+    if notation not in choices:
+        raise FormError(f"unknown notation {notation!r}; choose {either(list(choices))}")
     try:
         yield import_module(f"{__name__}.{notation}_{role}")
     except InexpressibleError as error:

@@ -53,7 +53,11 @@ def test_a_syntax_error_shows_its_line_with_a_caret():
         ("dcs", "⟨citty⟩", "column 2: unknown name citty; did you mean city"),
         ("dcs", "⟨city; 1/1:⟨null; 2/1:⟨texas⟩⟩⟩", "column 12: a join names component 2"),
         ("dcs", "⟨city; E:⟨null⟩⟩", "a mark that no X edge executes"),
-        ("sql", "select", "unknown notation 'sql'; choose lambda, dcs, prolog or funql"),
+        (
+            "sql",
+            "select",
+            "unknown notation 'sql'; choose lambda, dcs, prolog, funql, mspars or sparql",
+        ),
     ],
 )
 def test_messages(notation, text, message, kb):
