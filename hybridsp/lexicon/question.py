@@ -16,6 +16,7 @@ class Match(StrEnum):
     COMMON = "common"  # only function words, as in "It"
     KEY = "key"  # a text that only this entity has, such as an abbreviation
     PARTIAL = "partial"  # part of a name, or another form of its word
+    TYPO = "typo"  # a name, or part of one, with a slip or two
     LITERAL = "literal"  # a number, date or time
     YEAR = "year"  # a year, as its first and last days
 
@@ -29,6 +30,8 @@ class Mention:
     """All of this sort that bear the name."""
     sort: Sort
     match: Match
+    measures: tuple[str, ...] = ()
+    """For a quantity such as "5 minutes", the predicates in whose unit the value is given."""
 
 
 @dataclass(frozen=True)
