@@ -1,21 +1,29 @@
 """A knowledge base: indexed facts, the names of its entities, and its schema."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from datetime import date, time
+from functools import cached_property
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+
+from numpy.typing import NDArray
 
 from hybridsp.errors import FileError
-from hybridsp.kb.dictionary import Dictionary
+from hybridsp.kb.dictionary import Codes, Dictionary
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.names import name_key
 from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Sort
 from hybridsp.resources import BUNDLED_FACTS
+
+Arrays = dict[str, NDArray[Any]]
 
 
 class KnowledgeBase:
@@ -34,6 +42,8 @@ class KnowledgeBase:
         self.labels = facts.labels
         self.aliases = dict(facts.aliases)
         self.predicate_words = dict(facts.predicate_words)
+        self.notes = facts.notes
+        self._stored = len(self.dictionary.values)
         self.schema = Schema(self.dictionary, self.relations, classes, labelled)
 
     @classmethod
@@ -47,6 +57,43 @@ class KnowledgeBase:
     def label(self, entity: Entity) -> str:
         """The name that answers show."""
         return self.labels.get(entity) or entity.local_name
+
+    def shown(self, codes: Codes) -> list[str | int | float | bool]:
+        """Each value as an answer shows it: a label, text, number, boolean, or ISO date or time."""
+        return [
+            self.label(v)
+            if isinstance(v, Entity)
+            else (v.isoformat() if isinstance(v, date | time) else v)
+            for v in self.dictionary.decode(codes)
+        ]
+
+    def find_named(self, text: str) -> list[Entity]:
+        """The entities whose id, local name, label or alias has this text's `name_key`."""
+        return [value for value in self._named.get(name_key(text), ()) if isinstance(value, Entity)]
+
+    def find_texts(self, text: str) -> list[str]:
+        """The text values of the facts that have this text's `name_key`, sorted."""
+        return sorted(v for v in self._named.get(name_key(text), ()) if isinstance(v, str))
+
+    def derived(self, name: str, build: Callable[[], Arrays]) -> Arrays:
+        """Arrays computed from the facts alone, kept beside the on-disk index if there is one.
+
+        `name` is a file name that carries a version (`linker-1`). The arrays hold numbers or
+        bytes, never objects, and may come back read-only.
+        """
+        return build()
+
+    @cached_property
+    def _named(self) -> dict[str, list[Entity | str]]:
+        index: dict[str, list[Entity | str]] = defaultdict(list)
+        for value in self.dictionary.values[: self._stored]:
+            if isinstance(value, Entity):
+                names = {value.id, value.local_name, self.label(value)}
+                for key in set(map(name_key, names.union(self.aliases.get(value, ())))):
+                    index[key].append(value)
+            elif isinstance(value, str):
+                index[name_key(value)].append(value)
+        return index
 
     def with_relation(
         self, predicate: Predicate, relation: Relation, sorts: Iterable[tuple[Sort, ...]]
