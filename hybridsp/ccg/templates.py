@@ -25,7 +25,7 @@ _FAMILIES: dict[str, tuple[str, ...]] = {
     "proportion": ("most",),
     "count": ("count",),
     "aggregate": AGGREGATES,
-    "superlative": SUPERLATIVES,
+    "superlative": ("argmax", "argmin"),
     "comparison": ORDERINGS,
 }
 _FAMILY_OF = {name: family for family, names in _FAMILIES.items() for name in names}

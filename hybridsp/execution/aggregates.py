@@ -7,6 +7,7 @@ import numpy as np
 from hybridsp.execution.table import run_starts
 from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
 from hybridsp.kb.relation import row_keys
+from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST
 from hybridsp.logic.values import Kind
 
 NO_VALUE = -1
@@ -25,7 +26,14 @@ def aggregate(name: str, groups: Codes, values: Codes, size: int, dictionary: Di
     """The sum, average, min or max of the values in each of `size` groups."""
     result = np.full(size, dictionary.encode(0) if name == "sum" else NO_VALUE)
     if name in ("min", "max"):
-        best = winners(groups, np.arange(len(values)), values, name == "max", 1, dictionary)
+        best = winners(
+            groups,
+            np.arange(len(values)),
+            values,
+            "argmax" if name == "max" else "argmin",
+            1,
+            dictionary,
+        )
         result[groups[best]] = values[best]
         return result
     rows = np.flatnonzero(dictionary.kinds[values] == KIND_CODES[Kind.NUMBER])
@@ -40,16 +48,20 @@ def aggregate(name: str, groups: Codes, values: Codes, size: int, dictionary: Di
 
 
 def winners(
-    groups: Codes, members: Codes, degrees: Codes, largest: bool, rank: int, dictionary: Dictionary
+    groups: Codes, members: Codes, degrees: Codes, name: str, rank: int, dictionary: Dictionary
 ) -> Codes:
-    """A row for each member whose best degree is the rank-th best distinct one in its group."""
-    scores = dictionary.magnitudes[degrees] * (-1 if largest else 1)
+    """A row for each member that a superlative chooses in its group."""
+    scores = dictionary.magnitudes[degrees] * (-1 if name in LARGEST_FIRST else 1)
     rows = np.flatnonzero(~np.isnan(scores))
     rows = rows[np.lexsort((scores[rows], groups[rows]))]
     best_of_member = np.unique(row_keys([groups[rows], members[rows]]), return_index=True)[1]
     rows = rows[np.sort(best_of_member)]
     new_group = run_starts(groups[rows])
-    places = (new_group | run_starts(scores[rows])).cumsum()
+    new_degree = new_group | run_starts(scores[rows])
+    if name in CUTOFFS:
+        places = np.maximum.accumulate(np.where(new_degree, np.arange(len(rows)), 0))
+    else:
+        places = new_degree.cumsum()
     places -= np.maximum.accumulate(np.where(new_group, places, 0)) - 1
-    chosen: Codes = rows[places == rank]
+    chosen: Codes = rows[places <= rank if name in CUTOFFS else places == rank]
     return chosen

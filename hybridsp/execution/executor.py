@@ -77,7 +77,7 @@ class _Run:
 
     def denote(self, form: Term) -> Codes:
         match form:
-            case Lam(Lam() | Op("argmax" | "argmin")):
+            case Lam(Lam() | Op("argmax" | "argmin" | "top" | "bottom")):
                 raise IllTypedError("the form is a relation, which has no answer")
             case Lam(body):
                 return self._set(body)
@@ -218,8 +218,8 @@ class _Run:
         rows = self._solve(conjoin(both), groups, depth + 2)
         columns = self._cover(rows, [depth, depth + 1]).columns
         pairs = columns[GROUP], columns[depth]
-        largest = superlative.operator == "argmax"
-        best = aggregates.winners(*pairs, columns[depth + 1], largest, rank.value, self._dictionary)
+        name = superlative.operator
+        best = aggregates.winners(*pairs, columns[depth + 1], name, rank.value, self._dictionary)
         return Relation([column[best] for column in pairs])
 
     def _join(self, table: Table, relation: Relation, known: list[Codes | int]) -> Table:

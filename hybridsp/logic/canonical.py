@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from hybridsp.logic.operators import (
+    CUTOFFS,
     MIRRORED,
     SUPERLATIVES,
     TRUE,
@@ -96,6 +97,7 @@ class _Rewrite:
             case Op(operator, (left, right)) if operator in MIRRORED:
                 return _comparison(operator, self.build(left, scope), self.build(right, scope))
             case Op(operator, (members, measure, rank)) if operator in SUPERLATIVES:
+                operator = CUTOFFS.get(operator, operator) if rank == Const(1) else operator
                 return op(operator, *self._members_and_measure(members, measure, scope), rank)
         return map_children(term, lambda child: self.build(child, scope))
 

@@ -48,7 +48,10 @@ class Operator:
 
 
 AGGREGATES = ("sum", "average", "min", "max")
-SUPERLATIVES = ("argmax", "argmin")
+CUTOFFS = {"top": "argmax", "bottom": "argmin"}
+"""The superlatives that keep the best k members, each with what it is when k is 1."""
+SUPERLATIVES = ("argmax", "argmin", *CUTOFFS)
+LARGEST_FIRST = ("argmax", "top")
 ORDERINGS = ("<", "<=", ">", ">=")
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 """The comparison that says the same with its arguments swapped."""
@@ -67,7 +70,8 @@ OPERATORS = {
         Operator("count", (Parameter.SET,), INDIVIDUAL),
         # Over distinct rows, not distinct values. Of no rows, sum is 0 and the rest have no value.
         *(Operator(name, (Parameter.TABLE,), INDIVIDUAL) for name in AGGREGATES),
-        # All members whose best degree is the rank-th best distinct one.
+        # argmax, argmin: all members whose best degree is the rank-th best distinct one.
+        # top, bottom: all members that fewer than k members beat.
         *(
             Operator(name, (Parameter.SET, Parameter.MEASURE, Parameter.RANK), SET)
             for name in SUPERLATIVES

@@ -114,7 +114,7 @@ class Op(Term):
 
 @dataclass(frozen=True, eq=False)
 class App(Term):
-    """Application. In a question's normal form it is only membership in `argmax` or `argmin`."""
+    """Application. In a question's normal form it is only membership in a superlative."""
 
     function: Term
     argument: Term

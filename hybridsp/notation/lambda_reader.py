@@ -11,6 +11,7 @@ from typing import NamedTuple
 from hybridsp.errors import IllTypedError
 from hybridsp.logic.operators import (
     AGGREGATES,
+    CUTOFFS,
     FALSE,
     ORDERINGS,
     SUPERLATIVES,
@@ -74,6 +75,8 @@ class _Closure(NamedTuple):
         if self.node.kind != "call" or self.node.children[0].text in self.scope:
             return ""
         word = self.node.children[0].word
+        if word in CUTOFFS and len(self.node.children) != 4:  # a column may be called "top"
+            return ""
         return word if word in OPERATOR_WORDS else ""
 
     def bind(self, meaning: "_Item") -> "_Closure":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hybridsp.errors import InexpressibleError
 from hybridsp.logic.operators import (
     AGGREGATES,
+    CUTOFFS,
     MIRRORED,
     ORDERINGS,
     SUPERLATIVES,
@@ -138,7 +139,7 @@ class _Writer:
                     name, left, right = MIRRORED[name], right, left
                 return self._comparison(name, left, right)
             case _, (members, measure, rank) if name in SUPERLATIVES:
-                ranks = [] if rank == Const(1) else [self.text(rank)]
+                ranks = [] if rank == Const(1) and name not in CUTOFFS else [self.text(rank)]
                 return _call(name, [self.text(members), self._measure(measure), *ranks])
             case _, (Lam(Lam(body)) as table,) if name in AGGREGATES and self._restructure:
                 if not isinstance(body, Lam) and not is_superlative(body):

@@ -5,7 +5,15 @@ from typing import TypeVar
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import OPERATORS, SUPERLATIVES, conjoin, conjuncts, op, superlative
+from hybridsp.logic.operators import (
+    CUTOFFS,
+    OPERATORS,
+    SUPERLATIVES,
+    conjoin,
+    conjuncts,
+    op,
+    superlative,
+)
 from hybridsp.logic.terms import Const, Free, Lam, Op, Term, apply, fresh, lam
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import INDIVIDUAL
@@ -76,6 +84,8 @@ def split_on(variable: Free, formula: Term) -> tuple[Term, Term]:
 
 def at_first_rank(term: Op) -> tuple[Term, Term]:
     """The members and measure of a superlative, less the members that rank above its winners."""
+    if term.operator in CUTOFFS:
+        raise InexpressibleError(f"it has no word for {term.operator}")
     members, measure, rank = term.arguments
     assert isinstance(rank, Const)
     assert isinstance(rank.value, int)

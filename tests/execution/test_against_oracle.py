@@ -4,7 +4,7 @@ import pytest
 
 from hybridsp.execution import Executor, executor
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import OPERATORS
+from hybridsp.logic.operators import OPERATORS, SUPERLATIVES
 from hybridsp.logic.sorts import infer_kinds
 from hybridsp.logic.terms import Const, Op, subterms
 from hybridsp.logic.typecheck import check
@@ -45,11 +45,11 @@ def test_answers_have_the_inferred_kinds() -> None:
 
 def test_random_terms_reach_every_operator_and_kind_of_answer() -> None:
     world, terms = sample(0, random_term)
-    terms += sample(1, random_term)[1] + sample(2, random_term)[1]
+    terms += [term for seed in range(1, 8) for term in sample(seed, random_term)[1]]
     parts = [part for term in terms for part in subterms(term) if isinstance(part, Op)]
     assert {part.operator for part in parts} == set(OPERATORS)
     correlated = {part.operator for part in parts if part.loose}
-    assert correlated >= {"count", "sum", "average", "min", "max", "argmax", "argmin", "most"}
+    assert correlated >= {"count", "sum", "average", "min", "max", "most", *SUPERLATIVES}
     run = Executor(world.knowledge_base()).execute
     answers = [list(run(canonical(term))) for term in terms]
     assert {kind_of(value) for answer in answers for value in answer} == set(Kind)

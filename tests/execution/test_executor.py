@@ -43,6 +43,9 @@ def answer(form: Term) -> Answer:
         (superlative("argmax", STATES, measure("elevation"), 3), ["NV"]),
         (superlative("argmin", STATES, BY_NEIGHBOURS), ["AK"]),
         (superlative("argmax", ALASKAN, measure("population")), []),
+        (superlative("top", CITIES, measure("population"), 2), ["LA", "SF"]),
+        (superlative("top", CITIES, measure("population"), 3), ["LA", "Reno", "SF", "Salem"]),
+        (superlative("bottom", CITIES, measure("population"), 2), ["Reno", "Salem"]),
     ],
     ids=[
         "one winner",
@@ -56,6 +59,9 @@ def answer(form: Term) -> Answer:
         "only the best degree ranks",
         "the fewest counts zeros",
         "no members",
+        "the best two",
+        "a tie at the edge",
+        "a tie fills two places",
     ],
 )
 def test_superlatives(form: Term, expected: Answer) -> None:

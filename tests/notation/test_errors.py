@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hybridsp.errors import FormError, IllTypedError, InexpressibleError
 from hybridsp.logic.typecheck import check
-from hybridsp.notation import NOTATIONS, read, write
+from hybridsp.notation import read, write
 from hybridsp.notation.syntax import MAX_LENGTH
 
 
@@ -110,7 +110,7 @@ def test_limits(notation, text):
         read(text, notation)
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", ["lambda", "dcs", "prolog", "funql"])
 def test_a_long_chain_is_within_the_limits(notation, kb):
     form = read("border(" * 20 + "texas" + ")" * 20, kb=kb)
     assert read(write(form, notation, kb), notation, kb) == form
@@ -124,6 +124,7 @@ def test_a_long_chain_is_within_the_limits(notation, kb):
         ("prolog", "argmax(city, size, 9)", "no ranks"),
         ("funql", "state(texas)", "no yes-or-no"),
         ("funql", "λx.distance(austin, houston, x)", "more than two places"),
+        *((name, "top(state, population, 2)", "top") for name in ("prolog", "funql")),
         ("funql", "argmin(state, λx.count(border(x)))", "measures are single predicates"),
         ("funql", "λx.∃y.loc(x, y) ∧ capital(y, x)", "cycle"),
         ("dcs", "λx.∃y.loc(x, y) ∧ capital(y, x)", "cycle"),
@@ -147,7 +148,7 @@ SEEDS = {
 }
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", SEEDS)
 @settings(max_examples=200)
 @given(random=st.randoms(use_true_random=True), with_facts=st.booleans())
 def test_a_garbled_form_is_refused_or_well_typed(notation, random, with_facts, kb):

@@ -15,6 +15,7 @@ BIGGEST = "argmax(λx.city(x) ∧ loc(x, california), λx.population(x))"
         "λx.capital(texas, x)",
         BIGGEST,
         "argmin(λx.state(x), λx.count(λy.border(x, y)), 2)",
+        "top(λx.state(x), λx.population(x), 5)",
         "argmax(λx.state(x), λx.λy.∃z.loc(z, x) ∧ population(z, y))",
         "λx.river(x) ∧ len(x) > 500",
         "λx.state(x) ∧ population(x) ≥ population(texas)",

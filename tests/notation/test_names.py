@@ -14,7 +14,7 @@ from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import op
 from hybridsp.logic.terms import Atom, Const, Lam, Var
 from hybridsp.logic.values import Entity
-from hybridsp.notation import NOTATIONS, read, write
+from hybridsp.notation import read, write
 
 AWKWARD = (
     *("x", "X", "f", "λx", "not", "Lambda", "true", "in", "count", "most", "null", "ø", "all"),
@@ -50,7 +50,7 @@ literals = (
 )
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", ["lambda", "dcs", "prolog", "funql"])
 @settings(max_examples=120)
 @given(st.tuples(names, names, names), st.lists(names, min_size=4, max_size=4), literals)
 def test_any_name_reads_back(notation, predicates, words, literal):
@@ -108,8 +108,8 @@ def test_writing_does_not_import_the_parser():
     script = """
 import sys
 from hybridsp.logic.terms import Atom, Lam, Var
-from hybridsp.notation import NOTATIONS, write
-for notation in NOTATIONS:
+from hybridsp.notation import write
+for notation in ("lambda", "dcs", "prolog", "funql"):
     write(Lam(Atom("state", (Var(0),))), notation)
 print("lark" in sys.modules)
 """

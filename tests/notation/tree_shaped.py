@@ -5,7 +5,6 @@ from random import Random
 from hybridsp.logic.operators import (
     AGGREGATES,
     ORDERINGS,
-    SUPERLATIVES,
     conjoin,
     exists,
     op,
@@ -47,7 +46,9 @@ def _condition(random: Random, x: Term, depth: int) -> Term:
             measure = lam(member, y, _measure(random, member, y, depth))
             members = lam(member, _about(random, member, depth))
             rank = random.choice([1, 1, 1, 2])
-            return apply(superlative(random.choice(SUPERLATIVES), members, measure, rank), x)
+            return apply(
+                superlative(random.choice(["argmax", "argmin"]), members, measure, rank), x
+            )
         case 5:
             test = op(random.choice(("=", *ORDERINGS)), y, _number(random, depth))
             return exists(y, op("and", _measure(random, x, y, depth), test))

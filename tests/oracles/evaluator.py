@@ -18,7 +18,7 @@ from hybridsp.logic.terms import (
     subterms,
 )
 from hybridsp.logic.values import Kind, kind_of
-from tests.oracles.world import Row, Universe, World, compare, quantify, winners
+from tests.oracles.world import Row, Universe, World, compare, leaders, quantify, winners
 
 Bindings = Mapping[Term, Const]
 
@@ -91,10 +91,11 @@ class _Evaluation:
                 for value in self._range(variable):
                     for row in self._rows(body, {**bindings, variable: value}):
                         yield value, *row
-            case Op("argmax" | "argmin" as name, (members, measure, Const(int(rank)))):
+            case Op(name, (members, measure, Const(int(rank)))) if name in SUPERLATIVES:
                 allowed = self._rows(members, bindings)
                 pairs = [pair for pair in self._rows(measure, bindings) if pair[:1] in allowed]
-                yield from product(winners(pairs, name == "argmax", rank))
+                choose = leaders if name in ("top", "bottom") else winners
+                yield from product(choose(pairs, name in ("argmax", "top"), rank))
             case _ if self._holds(relation, bindings):
                 yield ()
 
@@ -116,7 +117,7 @@ def _variables(relation: Term) -> list[Term]:
     match relation:
         case Op("λ", (variable, body)):
             return [variable, *_variables(body)]
-        case Op("argmax" | "argmin", (members, _, _)):
+        case Op(name, (members, _, _)) if name in SUPERLATIVES:
             return _variables(members)
     return []
 

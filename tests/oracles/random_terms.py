@@ -2,7 +2,16 @@
 
 from random import Random
 
-from hybridsp.logic.operators import FALSE, ORDERINGS, SUPERLATIVES, TRUE, exists, op, superlative
+from hybridsp.logic.operators import (
+    CUTOFFS,
+    FALSE,
+    ORDERINGS,
+    SUPERLATIVES,
+    TRUE,
+    exists,
+    op,
+    superlative,
+)
 from hybridsp.logic.terms import App, Atom, Term, fresh, lam
 from hybridsp.logic.values import ORDERED_KINDS, Kind
 from tests.oracles.random_worlds import (
@@ -91,7 +100,10 @@ class _Terms:
         # A measure guards its members, so their own set need not be finite.
         unguarded = lam(x, self.formula(scope | {x: kind}, depth))
         members = unguarded if random.random() < 0.3 else self.members(kind, scope, depth)
-        return superlative(random.choice(SUPERLATIVES), members, measure, random.choice([1, 1, 2]))
+        name = random.choice(SUPERLATIVES)
+        return superlative(
+            name, members, measure, random.choice([1, 2, 2 if name in CUTOFFS else 1])
+        )
 
     def _measure(self, kind: Kind, degree_kind: Kind, scope: Scope, depth: int) -> Term:
         x, degree = fresh(), fresh()

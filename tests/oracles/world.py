@@ -96,6 +96,12 @@ def winners(pairs: Collection[Row], largest: bool, rank: int) -> set[Const]:
     return {member for member in degrees if podium.index(degrees[member]) == rank - 1}
 
 
+def leaders(pairs: Collection[Row], largest: bool, count: int) -> set[Const]:
+    degrees = best_degrees(pairs, largest)
+    queue = sorted(degrees.values(), reverse=largest)
+    return {member for member in degrees if queue.index(degrees[member]) < count}
+
+
 def quantify(name: str, restrictor: frozenset[Row], scope: frozenset[Row]) -> bool:
     both = len(restrictor & scope)
     return {
