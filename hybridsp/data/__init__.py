@@ -2,6 +2,6 @@
 
 from hybridsp.data.answers import GoldAnswer
 from hybridsp.data.example import AnswerItem, Example
-from hybridsp.data.reading import read_examples, read_items
+from hybridsp.data.reading import read_dialogues, read_examples, read_items
 
-__all__ = ["AnswerItem", "Example", "GoldAnswer", "read_examples", "read_items"]
+__all__ = ["AnswerItem", "Example", "GoldAnswer", "read_dialogues", "read_examples", "read_items"]

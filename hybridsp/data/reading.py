@@ -6,7 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
+from hybridsp.data.blocks import block_records, dialogue_records, is_blocks
 from hybridsp.data.example import AnswerItem, Example
 from hybridsp.data.records import Record, is_table, json_record, numbered_lines, table_records
 from hybridsp.errors import FileError
@@ -16,23 +18,37 @@ _STANDARD_INPUT = "standard input"
 # An object opens with a quoted key and a colon, which the forms {x : ...} and {"a", "b"} do not.
 _JSON_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:')
 
+T = TypeVar("T")
+
 
 def read_examples(path: str | PathLike[str]) -> list[Example]:
-    """The examples of a CSV, TSV or (with any other suffix) JSON Lines file."""
+    """The examples of a CSV or TSV file or, with any other suffix, JSON Lines or MSParS blocks."""
     path = Path(path)
+    text = read_text(path)
     records: Iterable[Record | FileError]
-    if is_table(path):
+    if is_blocks(text):
+        records = block_records(text, path)
+    elif is_table(path):
         records = table_records(path, "question")
     else:
-        records = (json_record(*line) for line in numbered_lines(read_text(path), path))
-    examples = []
-    for record in records:
-        if isinstance(record, FileError):
-            raise record
-        examples.append(_example(record))
-    if not examples:
+        records = (json_record(*line) for line in numbered_lines(text, path))
+    if not (examples := [_example(_raised(record)) for record in records]):
         raise FileError(f"{path}: the file holds no examples")
     return examples
+
+
+def read_dialogues(path: str | PathLike[str]) -> list[list[Example]]:
+    """The turns of each block of an MSParS file."""
+    path = Path(path)
+    if not is_blocks(text := read_text(path)):
+        raise FileError(f"{path}: expected MSParS blocks, which open with <question id=...>")
+    return [list(map(_example, _raised(turns))) for turns in dialogue_records(text, path)]
+
+
+def _raised(result: T | FileError) -> T:
+    if isinstance(result, FileError):
+        raise result
+    return result
 
 
 def read_items(source: str | PathLike[str], key: str) -> Iterator[str | FileError]:
@@ -52,6 +68,9 @@ def read_items(source: str | PathLike[str], key: str) -> Iterator[str | FileErro
 def _line_items(
     text: str, source: Path | str, key: str, *, is_json: bool
 ) -> Iterator[str | FileError]:
+    if is_blocks(text):
+        yield from (_item(record, key) for record in block_records(text, source))
+        return
     is_json = is_json or bool(_JSON_OBJECT.match(text.lstrip()))
     for where, line in numbered_lines(text, source):
         yield _item(json_record(where, line), key) if is_json or _JSON_OBJECT.match(line) else line
