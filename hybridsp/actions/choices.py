@@ -5,7 +5,6 @@ takes the same steps whether or not its name is ambiguous.
 """
 
 from collections.abc import Collection, Container
-from dataclasses import dataclass
 from operator import attrgetter
 
 from hybridsp.logic.operators import MIRRORED, conjuncts, disjoin, op
@@ -13,13 +12,13 @@ from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, map_children, 
 from hybridsp.logic.values import Value
 
 
-@dataclass(frozen=True, eq=False)
 class Choice(Term):
     """Any one of several constants. It never appears in a form outside the decoder."""
 
-    options: frozenset[Const]
+    __match_args__ = ("options",)
 
-    def __post_init__(self) -> None:
+    def __init__(self, options: frozenset[Const]) -> None:
+        self.options = options
         # The leading 2 sorts it among the constants.
         self._summarise((2, "choice", tuple(sorted(option.key for option in self.options))))
 

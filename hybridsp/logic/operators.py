@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from hybridsp.logic.terms import Const, Op, Term, lam
+from hybridsp.logic.terms import Const, Lam, Op, Term, close
 from hybridsp.logic.types import INDIVIDUAL, PAIRS, SET, TRUTH, Type, relation_arity
 
 
@@ -100,15 +100,15 @@ def disjoin(formulas: Iterable[Term]) -> Term:
 
 def conjuncts(formula: Term) -> tuple[Term, ...]:
     """The inverse of `conjoin`."""
-    is_conjunction = isinstance(formula, Op) and formula.operator == "and"
-    return formula.children if is_conjunction else (formula,)
+    return formula.children if type(formula) is Op and formula.operator == "and" else (formula,)
 
 
 def exists(*parts: Term) -> Term:
     """`exists(x, y, body)` is ∃x.∃y.body."""
     *variables, body = parts
-    for variable in reversed(variables):
-        body = op("exists", lam(variable, body))
+    body = close(body, variables)
+    for _ in variables:
+        body = Op("exists", (Lam(body),))
     return body
 
 

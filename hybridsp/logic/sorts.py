@@ -4,12 +4,13 @@ At the grain of kinds, a variable left with none is a type error. At the grain o
 that part of the form must be empty, which settles ambiguous names and prunes candidates.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from hybridsp.errors import IllTypedError
-from hybridsp.logic.operators import AGGREGATES, MIRRORED, OPERATORS, SUPERLATIVES
+from hybridsp.logic.operators import MIRRORED, OPERATORS, SUPERLATIVES
 from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var, levels
 from hybridsp.logic.types import TRUTH
 from hybridsp.logic.values import ORDERED_KINDS, Kind, Sort, Value, kind_of
@@ -17,7 +18,9 @@ from hybridsp.logic.values import ORDERED_KINDS, Kind, Sort, Value, kind_of
 Domain = frozenset[Sort]
 _KINDS = frozenset(map(Sort.whole, Kind))
 _ORDERED = frozenset(map(Sort.whole, ORDERED_KINDS))
-_NUMBER = frozenset({Sort.whole(Kind.NUMBER)})
+_WHOLE = {kind: frozenset({Sort.whole(kind)}) for kind in Kind}
+_NUMBER = _WHOLE[Kind.NUMBER]
+_FORMULAS = frozenset(name for name, operator in OPERATORS.items() if operator.result is TRUTH)
 
 
 class Vocabulary(Protocol):
@@ -70,48 +73,51 @@ class _Inference:
         return Inferred(result, variables)
 
     def _places(self, term: Term, depth: int) -> tuple[Domain, ...]:
-        match term:
-            case Lam(body):
-                inner = self._places(body, depth + 1)
-                return (self._domains.pop(depth, self._anything), *inner)
-            case Op(name, (members, measure, _)) if name in SUPERLATIVES:
-                (candidates,) = self._places(members, depth)
-                measured, degrees = self._places(measure, depth)
-                _meet(degrees, _ORDERED, f"the measure of {name}")
-                return (_meet(candidates, measured, f"what {name} ranks"),)
-            case Atom() | App():
-                self._narrow(term, depth)
-                return ()
-            case Op(name) if OPERATORS[name].result is TRUTH:
-                self._narrow(term, depth)
-                return ()
+        if type(term) is Lam:
+            inner = self._places(term.body, depth + 1)
+            return (self._domains.pop(depth, self._anything), *inner)
+        if type(term) is Op and term.operator in SUPERLATIVES:
+            (candidates,) = self._places(term.arguments[0], depth)
+            measured, degrees = self._places(term.arguments[1], depth)
+            _meet(degrees, _ORDERED, f"the measure of {term.operator}")
+            return (_meet(candidates, measured, f"what {term.operator} ranks"),)
+        if type(term) in (Atom, App) or (type(term) is Op and term.operator in _FORMULAS):
+            self._narrow(term, depth)
+            return ()
         return (self._value(term, depth),)
 
     def _value(self, term: Term, depth: int) -> Domain:
-        match term:
-            case Const(value) if self._vocabulary and not self._coarse:
-                return frozenset({self._vocabulary.sort_of(value)})
-            case Const(value):
-                return frozenset({Sort.whole(kind_of(value))})
-            case Op(name, (table,)) if name in AGGREGATES:
-                allowed = _ORDERED if name in ("min", "max") else _NUMBER
-                return _meet(self._places(table, depth)[-1], allowed, f"each value of {name}")
-            case Op("count", (members,)):
-                self._places(members, depth)
+        if type(term) is Var:
+            return self._domains.get(depth - 1 - term.index, self._anything)
+        if type(term) is Const:
+            if self._vocabulary and not self._coarse:
+                return frozenset({self._vocabulary.sort_of(term.value)})
+            return _WHOLE[kind_of(term.value)]
+        if type(term) is Op:
+            name, values = term.operator, self._places(term.arguments[0], depth)[-1]
+            if name == "count":
                 return _NUMBER
+            allowed = _ORDERED if name in ("min", "max") else _NUMBER
+            return _meet(values, allowed, f"each value of {name}")
         return self._domains.get(_key(term, depth), self._anything)
 
     def _restrict(self, term: Term, allowed: Domain, depth: int, place: str) -> Domain:
-        subject = f"{place} ({term.value})" if isinstance(term, Const) else place
-        domain = _meet(self._value(term, depth), allowed, subject)
-        if isinstance(term, Var | Free):
+        found = self._value(term, depth)
+        if not (domain := found & allowed):
+            raise _clash(found, allowed, _subject(term, place))
+        if type(term) in (Var, Free):
             self._domains[_key(term, depth)] = domain
         return domain
 
     def _narrow(self, formula: Term, depth: int) -> None:
+        if type(formula) is Atom:
+            self._narrow_atom(formula, depth)
+            return
         match formula:
-            case Atom():
-                self._narrow_atom(formula, depth)
+            case Op("and", parts):
+                self._narrow_together(parts, depth)
+            case Op("exists", (members,)):
+                self._places(members, depth)
             case App(members, member):
                 self._restrict(member, self._places(members, depth)[0], depth, "the member")
             case Op(name, (left, right)) if name in MIRRORED:
@@ -119,8 +125,6 @@ class _Inference:
                 allowed = self._restrict(left, allowed, depth, f"the left side of {name}")
                 allowed = self._restrict(right, allowed, depth, f"the right side of {name}")
                 self._restrict(left, allowed, depth, f"the left side of {name}")
-            case Op("and", parts):
-                self._narrow_together(parts, depth)
             case Op("or", branches) if branches:
                 outcomes = [self._narrow_aside(branch, depth) for branch in branches]
                 self._domains = {
@@ -141,15 +145,16 @@ class _Inference:
 
     def _narrow_together(self, parts: tuple[Term, ...], depth: int) -> None:
         """Revisit only the parts whose variables changed, or nesting would double the work."""
-        left_as: dict[Term, list[Domain | None]] = {}
-        while stale := [part for part in parts if left_as.get(part) != self._state(part, depth)]:
-            for part in stale:
-                self._narrow(part, depth)
-                left_as[part] = self._state(part, depth)
+        left_as: dict[int, list[Domain | None]] = {}
+        stale: Iterable[int] = range(len(parts))
+        while stale:
+            for at in stale:
+                self._narrow(parts[at], depth)
+                left_as[at] = self._state(parts[at], depth)
+            stale = [at for at, part in enumerate(parts) if left_as[at] != self._state(part, depth)]
 
     def _state(self, term: Term, depth: int) -> list[Domain | None]:
-        keys: list[int | Free] = [*term.free, *levels(term, depth)]
-        return [self._domains.get(key) for key in keys]
+        return [*map(self._domains.get, (*term.free, *levels(term, depth)))]
 
     def _narrow_aside(self, term: Term, depth: int) -> dict[int | Free, Domain]:
         before = dict(self._domains)
@@ -166,14 +171,30 @@ class _Inference:
         rows = self._vocabulary.signature(name, len(arguments))
         if rows is None:
             raise IllTypedError(f"no predicate {name} takes {len(arguments)} arguments")
-        if self._coarse:
-            rows = {tuple(Sort.whole(sort.kind) for sort in row) for row in rows}
-        # The second pass lets later arguments narrow earlier ones.
-        for position in [*range(len(arguments)), *range(len(arguments) - 1)]:
-            allowed = frozenset(row[position] for row in rows)
-            place = f"argument {position + 1} of {name}"
-            domain = self._restrict(arguments[position], allowed, depth, place)
-            rows = [row for row in rows if row[position] in domain]
+        found = tuple([self._value(argument, depth) for argument in arguments])
+        for at, allowed in enumerate(_allowed(tuple(rows), found, self._coarse)):
+            argument = arguments[at]
+            if type(argument) is Var or type(argument) is Free:
+                key = _key(argument, depth)
+                current = self._domains.get(key, found[at])  # it may be another argument too
+                domain = self._domains[key] = current & allowed
+            else:
+                domain = (current := found[at]) & allowed
+            if not domain:
+                raise _clash(current, allowed, _subject(argument, f"argument {at + 1} of {name}"))
+
+
+@lru_cache(maxsize=1 << 14)
+def _allowed(
+    signature: tuple[tuple[Sort, ...], ...], found: tuple[Domain, ...], coarse: bool
+) -> list[Domain]:
+    """The sorts of each place in the rows that fit, or up to the first argument that fits none."""
+    rows = {tuple(Sort.whole(s.kind) for s in row) for row in signature} if coarse else signature
+    for at, domain in enumerate(found):
+        if not (fitting := {row for row in rows if row[at] in domain}):
+            return [frozenset(row[place] for row in rows) for place in range(at + 1)]
+        rows = fitting
+    return [frozenset(places) for places in zip(*rows, strict=True)]
 
 
 def _key(variable: Term, depth: int) -> int | Free:
@@ -186,7 +207,15 @@ def _key(variable: Term, depth: int) -> int | Free:
 def _meet(found: Domain, allowed: Domain, place: str) -> Domain:
     if common := found & allowed:
         return common
-    raise IllTypedError(f"{place} must be of type {_names(allowed)}, but it is {_names(found)}")
+    raise _clash(found, allowed, place)
+
+
+def _clash(found: Domain, allowed: Domain, place: str) -> IllTypedError:
+    return IllTypedError(f"{place} must be of type {_names(allowed)}, but it is {_names(found)}")
+
+
+def _subject(term: Term, place: str) -> str:
+    return f"{place} ({term.value})" if isinstance(term, Const) else place
 
 
 def _names(domain: Domain) -> str:

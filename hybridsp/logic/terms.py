@@ -5,41 +5,50 @@ from `fresh()` variables and closes it with `lam`; it looks under a binder with 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Final, final
 
 from hybridsp.logic.values import Entity, Value, kind_of
 
+_NO_VARIABLES: frozenset["Free"] = frozenset()
+
 
 class Term:
-    """Base of the immutable terms. Each sums itself up once, as search makes millions of them."""
+    """Base of the immutable terms.
 
+    Search makes millions, so each sums itself up once, in a constructor written out by hand: that
+    of a frozen dataclass takes four times as long.
+    """
+
+    __slots__ = ("_hash", "children", "free", "key", "loose", "reducible")
     __match_args__: ClassVar[tuple[str, ...]]
 
-    children: tuple["Term", ...] = ()
+    children: tuple["Term", ...]
     key: tuple[Any, ...]
     """Equal for equal terms, and ordered so that simple conjuncts come first."""
-    loose: int = 0
+    loose: int
     """A bit for each de Bruijn index that points to a binder outside this term."""
-    free: frozenset["Free"] = frozenset()
-    reducible: bool = False
+    free: frozenset["Free"]
+    reducible: bool
     _hash: int
 
     def _summarise(self, head: tuple[Any, ...], children: tuple["Term", ...] = ()) -> None:
-        loose, free, reducible, key, digests = 0, self.free, False, [head], [hash(head)]
+        loose, free, reducible, key, digest = 0, _NO_VARIABLES, False, [head], hash(head)
         for child in children:
             loose |= child.loose
-            reducible |= child.reducible
             key.append(child.key)
-            digests.append(child._hash)
+            digest = hash((digest, child._hash))
+            if child.reducible:
+                reducible = True
             if child.free:
                 free = free | child.free if free else child.free
-        summary = self.__dict__  # a frozen dataclass refuses plain assignment
-        summary["children"], summary["key"] = children, tuple(key)
-        summary["loose"], summary["free"], summary["reducible"] = loose, free, reducible
-        summary["_hash"] = hash(tuple(digests))
+        self.children = children
+        self.key = tuple(key)
+        self.loose = loose
+        self.free = free
+        self.reducible = reducible
+        self._hash = digest
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._hash == other._hash and self.key == other.key
@@ -47,41 +56,52 @@ class Term:
     def __hash__(self) -> int:
         return self._hash
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._fields()))})"
+
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         # String hashes differ between processes, so the summary must not travel.
-        return type(self), tuple(getattr(self, field) for field in self.__match_args__)
+        return type(self), self._fields()
+
+    def _fields(self) -> tuple[Any, ...]:
+        return tuple(getattr(self, field) for field in self.__match_args__)
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class Var(Term):
     """The variable of the binder that lies `index` binders further out than the nearest."""
 
-    index: int
+    __slots__ = ("index",)
+    __match_args__ = ("index",)
 
-    def __post_init__(self) -> None:
-        self._summarise((0, -self.index))
-        vars(self)["loose"] = 1 << self.index
+    def __init__(self, index: int) -> None:
+        self.index: Final = index
+        self._summarise((0, -index))
+        self.loose = 1 << index
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class Free(Term):
     """A variable that nothing binds yet."""
 
-    name: int
+    __slots__ = ("name",)
+    __match_args__ = ("name",)
 
-    def __post_init__(self) -> None:
-        self._summarise((1, self.name))
-        vars(self)["free"] = frozenset({self})
+    def __init__(self, name: int) -> None:
+        self.name: Final = name
+        self._summarise((1, name))
+        self.free = frozenset((self,))
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class Const(Term):
     """An entity or a literal."""
 
-    value: Value
+    __slots__ = ("value",)
+    __match_args__ = ("value",)
 
-    def __post_init__(self) -> None:
-        value = self.value
+    def __init__(self, value: Value) -> None:
+        self.value: Final = value
         if isinstance(value, Entity):
             self._summarise((2, "entity", value.id))
         else:
@@ -90,50 +110,62 @@ class Const(Term):
             )
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class Atom(Term):
     """A predicate of the knowledge base, applied to all of its arguments."""
 
-    predicate: str
-    arguments: tuple[Term, ...]
+    __slots__ = ("arguments", "predicate")
+    __match_args__ = ("predicate", "arguments")
 
-    def __post_init__(self) -> None:
-        self._summarise((3, len(self.arguments), self.predicate), self.arguments)
+    def __init__(self, predicate: str, arguments: tuple[Term, ...]) -> None:
+        self.predicate: Final = predicate
+        self.arguments: Final = arguments
+        self._summarise((3, len(arguments), predicate), arguments)
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class Op(Term):
     """An operator of `operators.OPERATORS`, applied to all of its arguments."""
 
-    operator: str
-    arguments: tuple[Term, ...]
+    __slots__ = ("arguments", "operator")
+    __match_args__ = ("operator", "arguments")
 
-    def __post_init__(self) -> None:
-        self._summarise((4, self.operator), self.arguments)
+    def __init__(self, operator: str, arguments: tuple[Term, ...]) -> None:
+        self.operator: Final = operator
+        self.arguments: Final = arguments
+        self._summarise((4, operator), arguments)
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class App(Term):
     """Application. In a question's normal form it is only membership in a superlative."""
 
-    function: Term
-    argument: Term
+    __slots__ = ("argument", "function")
+    __match_args__ = ("function", "argument")
 
-    def __post_init__(self) -> None:
-        self._summarise((5,), (self.function, self.argument))
-        if isinstance(self.function, Lam):
-            vars(self)["reducible"] = True
+    def __init__(self, function: Term, argument: Term) -> None:
+        self.function: Final = function
+        self.argument: Final = argument
+        self._summarise((5,), (function, argument))
+        if isinstance(function, Lam):
+            self.reducible = True
 
 
-@dataclass(frozen=True, eq=False)
+@final
 class Lam(Term):
     """Abstraction. Over a formula it is a set, and nested it is a relation."""
 
-    body: Term
+    __slots__ = ("body",)
+    __match_args__ = ("body",)
 
-    def __post_init__(self) -> None:
-        self._summarise((6,), (self.body,))
-        vars(self)["loose"] >>= 1
+    def __init__(self, body: Term) -> None:
+        self.body: Final = body
+        self.children = (body,)
+        self.key = ((6,), body.key)
+        self.loose = body.loose >> 1
+        self.free = body.free
+        self.reducible = body.reducible
+        self._hash = hash((body._hash,))
 
 
 _names = count()
@@ -149,18 +181,23 @@ def bound(index: int) -> Var:
     return Var(index)
 
 
+def with_children(term: Term, children: Sequence[Term]) -> Term:
+    """The same node over other children."""
+    # Not a match statement, which is several times slower, and every rewrite runs through here.
+    if type(term) is Atom:
+        return Atom(term.predicate, tuple(children))
+    if type(term) is Op:
+        return Op(term.operator, tuple(children))
+    if type(term) is Lam:
+        return Lam(children[0])
+    if type(term) is App:
+        return App(*children)
+    return term
+
+
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """The same node over changed children. The caller minds the binder of a `Lam`."""
-    # Not a match statement, which is several times slower, and every rewrite runs through here.
-    if isinstance(term, Atom):
-        return Atom(term.predicate, tuple(map(change, term.arguments)))
-    if isinstance(term, Op):
-        return Op(term.operator, tuple(map(change, term.arguments)))
-    if isinstance(term, Lam):
-        return Lam(change(term.body))
-    if isinstance(term, App):
-        return App(change(term.function), change(term.argument))
-    return term
+    return with_children(term, [change(child) for child in term.children])
 
 
 def subterms(term: Term) -> Iterator[Term]:
@@ -170,10 +207,15 @@ def subterms(term: Term) -> Iterator[Term]:
         yield from subterms(child)
 
 
-def levels(term: Term, depth: int) -> list[int]:
+def levels(term: Term, depth: int) -> tuple[int, ...]:
     """For a term under `depth` binders, the depth of each one that it uses, outermost first."""
-    indices = reversed(range(term.loose.bit_length()))
-    return [depth - 1 - index for index in indices if term.loose >> index & 1]
+    return _levels(term.loose, depth)
+
+
+@lru_cache(maxsize=1 << 12)
+def _levels(loose: int, depth: int) -> tuple[int, ...]:
+    indices = reversed(range(loose.bit_length()))
+    return tuple(depth - 1 - index for index in indices if loose >> index & 1)
 
 
 def constants(term: Term) -> list[Value]:
@@ -182,28 +224,40 @@ def constants(term: Term) -> list[Value]:
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace free variables by terms that have no loose index."""
-    if term.free.isdisjoint(replacements):
+    return _substitute(term, frozenset(replacements), replacements)
+
+
+def _substitute(term: Term, variables: frozenset[Term], replacements: Mapping[Term, Term]) -> Term:
+    if variables.isdisjoint(term.free):
         return term
-    if isinstance(term, Free):
+    if type(term) is Free:
         return replacements[term]
-    return map_children(term, lambda child: substitute(child, replacements))
+    return with_children(term, [_substitute(c, variables, replacements) for c in term.children])
 
 
 def lam(*parts: Term) -> Term:
     """`lam(x, y, body)` is λx.λy.body."""
     *variables, body = parts
-    for variable in reversed(variables):
-        body = Lam(_close(body, variable, 0))
+    body = close(body, variables)
+    for _ in variables:
+        body = Lam(body)
     return body
 
 
-def _close(term: Term, variable: Term, depth: int) -> Term:
-    if variable not in term.free:
-        return term
-    if isinstance(term, Free):
-        return bound(depth)
-    inner = depth + isinstance(term, Lam)
-    return map_children(term, lambda child: _close(child, variable, inner))
+def close(body: Term, variables: Sequence[Term]) -> Term:
+    """Turn variables into the indices of binders that the caller will add, outermost first."""
+    indices = {variable: len(variables) - at for at, variable in enumerate(variables, 1)}
+    closing = frozenset(indices)
+
+    def visit(term: Term, depth: int) -> Term:
+        if type(term) is Lam:
+            return Lam(visit(term.body, depth + 1))
+        if type(term) is Free:
+            return bound(indices[term] + depth)
+        children = [c if closing.isdisjoint(c.free) else visit(c, depth) for c in term.children]
+        return with_children(term, children)
+
+    return body if closing.isdisjoint(body.free) else visit(body, 0)
 
 
 def apply(function: Term, *arguments: Term) -> Term:
@@ -223,7 +277,7 @@ def instantiate(term: Term, arguments: Sequence[Term], depth: int = 0) -> Term:
     if isinstance(term, Var):
         return arguments[term.index - depth]
     inner = depth + isinstance(term, Lam)
-    return map_children(term, lambda child: instantiate(child, arguments, inner))
+    return with_children(term, [instantiate(child, arguments, inner) for child in term.children])
 
 
 def shift(term: Term, by: int, depth: int = 0) -> Term:
@@ -233,7 +287,7 @@ def shift(term: Term, by: int, depth: int = 0) -> Term:
     if isinstance(term, Var):
         return bound(term.index + by)
     inner = depth + isinstance(term, Lam)
-    return map_children(term, lambda child: shift(child, by, inner))
+    return with_children(term, [shift(child, by, inner) for child in term.children])
 
 
 def body_of(members: Term) -> Term:

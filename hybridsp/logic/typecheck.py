@@ -3,8 +3,10 @@
 from hybridsp.errors import IllTypedError
 from hybridsp.logic.operators import OPERATORS, Parameter
 from hybridsp.logic.sorts import Vocabulary, infer_kinds
-from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term
+from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var
 from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH, Function, Type, describe
+
+_LEAVES = (Var, Free, Const)
 
 
 def check(form: Term, vocabulary: Vocabulary | None = None) -> Type:
@@ -23,23 +25,25 @@ def check(form: Term, vocabulary: Vocabulary | None = None) -> Type:
 
 def type_of(term: Term) -> Type:
     """The simple type of a beta-normal term whose variables stand for individuals."""
-    match term:
-        case Lam(body):
-            return Function(INDIVIDUAL, type_of(body))
-        case Atom(predicate, arguments):
-            _check_arguments(predicate, arguments, (Parameter.VALUE,) * len(arguments))
-            return TRUTH
-        case Op(name, arguments):
-            operator = OPERATORS[name]
-            repeats = len(arguments) if operator.variadic else 1
-            _check_arguments(name, arguments, operator.parameters * repeats)
-            return operator.result
-        case App(function, argument):
-            function_type = type_of(function)
-            if not isinstance(function_type, Function):
-                raise IllTypedError(f"{describe(function_type)} cannot be applied to an argument")
-            _check_arguments("a membership test", (argument,), (Parameter.VALUE,))
-            return function_type.result
+    if type(term) is Atom:
+        if any(type(argument) not in _LEAVES for argument in term.arguments):
+            parameters = (Parameter.VALUE,) * len(term.arguments)
+            _check_arguments(term.predicate, term.arguments, parameters)
+        return TRUTH
+    if type(term) is Lam:
+        result = type_of(term.body)
+        return SET if result is TRUTH else Function(INDIVIDUAL, result)
+    if type(term) is Op:
+        operator = OPERATORS[term.operator]
+        repeats = len(term.arguments) if operator.variadic else 1
+        _check_arguments(term.operator, term.arguments, operator.parameters * repeats)
+        return operator.result
+    if type(term) is App:
+        function_type = type_of(term.function)
+        if not isinstance(function_type, Function):
+            raise IllTypedError(f"{describe(function_type)} cannot be applied to an argument")
+        _check_arguments("a membership test", (term.argument,), (Parameter.VALUE,))
+        return function_type.result
     return INDIVIDUAL
 
 
