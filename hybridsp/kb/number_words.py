@@ -13,15 +13,30 @@ _BELOW_HUNDRED = {word: value for value, word in enumerate(_UNITS)} | {
     for count, tens in enumerate(_TENS, 2)
     for unit in range(10)
 }
-_SCALES = {"trillion": 10**12, "billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100}
+_MAX_COUNT = 10**15
+_MULTIPLIERS = {"a": 1, "half a": 0.5, "a quarter of a": 0.25}
+SCALES = {
+    "trillion": 10**12,
+    "billion": 10**9,
+    "million": 10**6,
+    "thousand": 1000,
+    "hundred": 100,
+    "dozen": 12,
+}
 
 
 def read_number_words(text: str) -> float | None:
     """The number that lower-case text spells, if it spells one."""
-    for word, scale in _SCALES.items():
+    for word, scale in SCALES.items():
         before, found, after = text.partition(f" {word}")
         if found:
-            count = 1 if before == "a" else read_number(before) or read_number_words(before)
+            count = _MULTIPLIERS.get(before) or read_number(before) or read_number_words(before)
             rest = read_number_words(after.strip().removeprefix("and ")) if after else 0
-            return None if count is None or rest is None else round(count * scale) + rest
+            if count is None or rest is None or rest >= scale or abs(count) >= _MAX_COUNT:
+                return None
+            return round(count * scale) + rest
+    if text.endswith(" and a half"):
+        whole = text.removesuffix(" and a half")
+        count = read_number(whole) or read_number_words(whole)
+        return None if count is None else count + 0.5
     return _BELOW_HUNDRED.get(text.replace("-", " "))

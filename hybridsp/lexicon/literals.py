@@ -1,78 +1,131 @@
-"""Numbers, dates and times as people write them in a question."""
+"""The numbers, quantities, dates and times of a question."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from datetime import date, time
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
-from hybridsp.kb.loaders.literals import read_number
-from hybridsp.kb.number_words import read_number_words
-from hybridsp.lexicon.general import MONTHS, ORDINALS
+from hybridsp.kb import KnowledgeBase
+from hybridsp.lexicon.dates import Calendar
+from hybridsp.lexicon.general import OPERATOR_PHRASES
+from hybridsp.lexicon.linking_words import COMMON_WORDS, RANGE_WORDS
+from hybridsp.lexicon.numbers import Number, is_attached, ordinal, read_cardinal, read_ordinal
 from hybridsp.lexicon.question import Match, Mention
-from hybridsp.logic.values import Sort, Value, kind_of
+from hybridsp.lexicon.tokens import Token
+from hybridsp.lexicon.units import PROPORTION, Measures, Unit, read_unit
+from hybridsp.logic.values import Kind, Sort
 
-_MAX_NUMBER_WORDS = 8
-_ORDINAL = re.compile(r"(\d{1,9})(st|nd|rd|th)")
-_YEAR = re.compile(r"[12]\d{3}")
-_CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(?::(\d\d))?")
+__all__ = ["Literals", "ordinal"]
 
-_Literal = tuple[int, tuple[Value, ...]]
-"""How many words were read, and what they may mean."""
-
-
-def find_literals(words: Sequence[str], known_dates: Collection[date]) -> Iterator[Mention]:
-    """`known_dates` are those in the facts, which supply the year that a question leaves out."""
-    covered = 0
-    for start in range(len(words)):
-        if start < covered:
-            continue
-        rest = [*words[start:], "", ""]
-        if reading := _date(rest, known_dates) or _time(rest) or _number(words[start:]):
-            covered, values = start + reading[0], reading[1]
-            yield Mention(start, covered, values, Sort.whole(kind_of(values[0])), Match.LITERAL)
-        if known_dates and covered == start + 1 and _YEAR.fullmatch(rest[0]):
-            days = date(int(rest[0]), 1, 1), date(int(rest[0]), 12, 31)
-            yield Mention(start, covered, days, Sort.whole(kind_of(days[0])), Match.YEAR)
+_SHARES_OF_A_UNIT = {("half", "an"): Fraction(1, 2), ("half", "a"): Fraction(1, 2)} | {
+    (article,): Fraction(1) for article in ("a", "an")
+}
 
 
-def ordinal(word: str) -> int | None:
-    numeral = _ORDINAL.fullmatch(word)
-    return int(numeral[1]) if numeral else ORDINALS.get(word)
+class Literals:
+    def __init__(self, kb: KnowledgeBase | None) -> None:
+        self._calendar = Calendar(kb)
+        self._measures = Measures(kb)
+
+    def mentions(self, text: str, tokens: Sequence[Token]) -> Iterator[Mention]:
+        start = 0
+        while start < len(tokens):
+            found = (
+                self._calendar.read(text, tokens, start)
+                or _position(tokens, start)
+                or self._amounts(text, tokens, start)
+            )
+            yield from found
+            start = max((mention.end for mention in found), default=start + 1)
+
+    def _amounts(self, text: str, tokens: Sequence[Token], start: int) -> list[Mention]:
+        """A number as it stands, as a year, and in each unit that predicates use."""
+        number = None if _is_in_a_code(tokens, start) else read_cardinal(text, tokens, start)
+        if not number:
+            return self._unit_alone(text, tokens, start)
+        quantity = _quantity(text, tokens, number)
+        if not quantity and (upper := _upper_end(text, tokens, number)):
+            if number.scale == 1 and number.value * upper.scale < upper.value:
+                number = number._replace(value=number.value * upper.scale)
+            if shared := read_unit(text, tokens, upper.end):
+                quantity = number.end, number.value, shared[1]
+        converted = list(self._converted(start, *quantity)) if quantity else []
+        is_stated = any(unit != PROPORTION for _, unit in converted)
+        bare = _number(
+            start, number.end, number.value, Match.NESTED if is_stated else Match.LITERAL
+        )
+        if converted:  # a proportion is a guess, so it does not cover the bare number
+            return [*(mention for mention, _ in converted), bare]
+        is_one_word = number.end == start + 1
+        return [bare, *(self._calendar.year(tokens[start].word, start) if is_one_word else ())]
+
+    def _unit_alone(self, text: str, tokens: Sequence[Token], start: int) -> list[Mention]:
+        """Reads "an hour" and "half a mile", after a comparison: "5 visits a day" is a rate."""
+        if not start or not (
+            tokens[start - 1].word == "than" or (tokens[start - 1].word,) in OPERATOR_PHRASES
+        ):
+            return []
+        for phrase, share in _SHARES_OF_A_UNIT.items():
+            end = start + len(phrase)
+            if tuple(token.word for token in tokens[start:end]) != phrase:
+                continue
+            if quantity := _quantity(text, tokens, Number(end, share)):
+                return [mention for mention, _ in self._converted(start, *quantity)]
+        return []
+
+    def _converted(
+        self, start: int, end: int, amount: Fraction, unit: Unit
+    ) -> Iterator[tuple[Mention, Unit]]:
+        for value, target, names in self._measures.convert(amount, unit):
+            yield _number(start, end, value, Match.LITERAL, tuple(names)), target
 
 
-def _number(words: Sequence[str]) -> _Literal | None:
-    """Reads "1200", "twenty five", "1.5 million" and "two hundred thousand"."""
-    for length in range(min(len(words), _MAX_NUMBER_WORDS), 0, -1):
-        text = " ".join(words[:length])
-        number = read_number(text) if length == 1 else None
-        if (number := read_number_words(text) if number is None else number) is not None:
-            return length, (number,)
-    return None
-
-
-def _time(words: Sequence[str]) -> _Literal | None:
-    clock = _CLOCK.fullmatch(str(read_number_words(words[0]) or words[0]))
-    half_day = words[1] in ("am", "pm")
-    if not clock or not (half_day or clock[2]):
+def _quantity(
+    text: str, tokens: Sequence[Token], number: Number
+) -> tuple[int, Fraction, Unit] | None:
+    """The end, amount and unit of "5 minutes", or of "6 feet 2 inches" in feet."""
+    if not (found := read_unit(text, tokens, number.end)):
         return None
-    hour, minute, second = (int(part or 0) for part in clock.groups())
-    if half_day:
-        hour = hour % 12 + 12 * (words[1] == "pm")
-    with suppress(ValueError):
-        return 1 + half_day, (time(hour, minute, second),)
-    return None
+    end, unit = found
+    after = end + (end < len(tokens) and tokens[end].word == "and")
+    following = read_cardinal(text, tokens, after)
+    if following and (rest := _quantity(text, tokens, following)):
+        rest_end, amount, smaller = rest
+        share = amount * smaller.size / unit.size
+        if smaller.dimension == unit.dimension and smaller.size < unit.size and share < 1:
+            return rest_end, number.value + share, unit
+    return end, number.value, unit
 
 
-def _date(words: Sequence[str], known_dates: Collection[date]) -> _Literal | None:
-    """Reads "2015-01-02", "January 2nd, 2015", "2 Jan 2015" and "Jan 2"."""
-    with suppress(ValueError):
-        if words[0].count("-") == 2:
-            return 1, (date.fromisoformat(words[0]),)
-        month_word, day_word = words[:2] if words[0] in MONTHS else words[1::-1]
-        if month_word in MONTHS:
-            month, day = MONTHS[month_word], ordinal(day_word) or int(day_word)
-            if _YEAR.fullmatch(words[2]):
-                return 3, (date(int(words[2]), month, day),)
-            if days := sorted(d for d in known_dates if (d.month, d.day) == (month, day)):
-                return 2, tuple(days)
-    return None
+def _upper_end(text: str, tokens: Sequence[Token], lower: Number) -> Number | None:
+    """The number that lends its scale and unit to the 3 of "3 to 5 million" or "3-5 minutes"."""
+    if lower.end == len(tokens):
+        return None
+    if tokens[lower.end].word in RANGE_WORDS:
+        return read_cardinal(text, tokens, lower.end + 1)
+    between = text[tokens[lower.end - 1].end : tokens[lower.end].start].strip()
+    return read_cardinal(text, tokens, lower.end) if between in ("-", "–") else None
+
+
+def _position(tokens: Sequence[Token], start: int) -> list[Mention]:
+    """The 4 of "the fourth floor". In "fourth largest" it is a rank, which the parsers read."""
+    words = [token.word for token in tokens]
+    if not (found := read_ordinal(words, start)):
+        return []
+    end, number = found
+    if tuple(words[end : end + 1]) in OPERATOR_PHRASES:
+        return []
+    match = Match.COMMON if words[start] in COMMON_WORDS else Match.LITERAL
+    return [_number(start, end, Fraction(number), match)]
+
+
+def _is_in_a_code(tokens: Sequence[Token], place: int) -> bool:
+    """As the 3 of "MP3" is. Scripts without spaces have no capitals either."""
+    before = tokens[place - 1].word
+    lacks_a_space = len(before) > 1 and before in COMMON_WORDS  # "in2004"
+    return is_attached(tokens, place) and before != before.upper() and not lacks_a_space
+
+
+def _number(
+    start: int, end: int, value: Fraction, match: Match, measures: tuple[str, ...] = ()
+) -> Mention:
+    plain = int(value) if value.denominator == 1 else float(value)
+    return Mention(start, end, (plain,), Sort.whole(Kind.NUMBER), match, measures)

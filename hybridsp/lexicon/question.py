@@ -8,17 +8,17 @@ from hybridsp.logic.values import Sort, Value
 
 
 class Match(StrEnum):
-    """How a mention's words match what it names."""
+    """How a mention's words match what it names. Of a name's matches, earlier ones are better."""
 
     EXACT = "exact"
     CASELESS = "caseless"  # the question uses capitals, but not as the name does
     NESTED = "nested"  # inside a longer name
-    COMMON = "common"  # only function words, as in "It"
+    COMMON = "common"  # common words, as in "It", or a predicate's name
     KEY = "key"  # a text that only this entity has, such as an abbreviation
     PARTIAL = "partial"  # part of a name, or another form of its word
     TYPO = "typo"  # a name, or part of one, with a slip or two
     LITERAL = "literal"  # a number, date or time
-    YEAR = "year"  # a year, as its first and last days
+    YEAR = "year"  # a period (a year, a month, a decade, a day), as its first and last points
 
 
 @dataclass(frozen=True)

@@ -60,12 +60,25 @@ def words(text: str) -> tuple[str, ...]:
 
 def identifier_words(name: str) -> tuple[str, ...]:
     """The words of `date_of_birth` or `UnitPrice`."""
-    return words(_CAMEL_HUMP.sub(" ", name))
+    return words(spaced_identifier(name))
+
+
+def spaced_identifier(name: str) -> str:
+    return _CAMEL_HUMP.sub(" ", name).replace("_", " ")
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     return str(_stemmer.stem(PLAIN_ADJECTIVES.get(word, word)))
+
+
+@lru_cache(maxsize=1 << 12)
+def inflections(word: str) -> tuple[str, ...]:
+    """The word, and the regular forms that have its stem. Not all of them are English."""
+    root = stem(word)
+    bases = (word, word.removesuffix("s"), root, f"{root}e", f"{root[:-1]}y")
+    forms = (base + ending for base in bases for ending in ("", "s", "es", "ed", "ing"))
+    return tuple(form for form in dict.fromkeys(forms) if stem(form) == root)
 
 
 @lru_cache(maxsize=1 << 16)
