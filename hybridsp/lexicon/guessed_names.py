@@ -113,7 +113,7 @@ class GuessedNames:
         return {known for known in near if is_slip_in_context(word, known)}
 
     def _guess(self, start: int, end: int, places: Numbers) -> Iterator[Mention]:
-        if any(first <= start and end <= last for first, last in self._taken):
+        if any(_intrudes((start, end), taken) for taken in self._taken):
             return
         fits = [(fit, n) for n in self._index.names(places) if (fit := self._fit(start, end, n))]
         if not fits:
@@ -212,3 +212,8 @@ class GuessedNames:
         extra = chain(range(outer[0], inner[0]), range(inner[1], outer[1]))
         holds = outer[0] <= inner[0] and inner[1] <= outer[1]
         return holds and any(wording.is_telling(p) or wording.is_common(p) for p in extra)
+
+
+def _intrudes(guess: _Span, taken: _Span) -> bool:
+    """Whether a guess lies within a sure name, or cuts through it."""
+    return guess == taken or any(taken[0] < edge < taken[1] for edge in guess)

@@ -35,19 +35,21 @@ class WholeNames:
         for start in range(length):
             for end in range(min(start + MAX_NAME_WORDS, length), start, -1):
                 by_sort: dict[Sort, dict[Match, list[Value]]] = defaultdict(dict)
-                for value, match in self._readings(start, end, is_nested=end <= reach):
+                for value, match in self._readings(start, end, is_taken=start < reach):
                     by_sort[self._schema.sort_of(value)].setdefault(match, []).append(value)
                 for sort, matches in by_sort.items():
                     best = min(matches, key=list(Match).index)
                     reach = max(reach, 0 if best is Match.COMMON else end)
                     yield Mention(start, end, tuple(dict.fromkeys(matches[best])), sort, best)
 
-    def _readings(self, start: int, end: int, *, is_nested: bool) -> Iterator[_Reading]:
+    def _readings(self, start: int, end: int, *, is_taken: bool) -> Iterator[_Reading]:
+        """Words that a longer name has taken are read only as they stand."""
         squashed = squash(self._wording.typed(start, end))
         full, shortened = self._index.spelled(squashed)
         if full:
-            yield from self._full(start, end, full)
-        if shortened and not is_nested:
+            readings = self._full(start, end, full)
+            yield from (r for r in readings if not (is_taken and r[1] is Match.TYPO))
+        if shortened and not is_taken:
             taken = {self._schema.sort_of(name.value) for name in full}
             others = (name for name in shortened if self._schema.sort_of(name.value) not in taken)
             yield from self._shortened(start, end, others)
