@@ -12,6 +12,7 @@ from hybridsp.errors import HybridspError
 if TYPE_CHECKING:
     from hybridsp.api.assessment import evaluate
     from hybridsp.api.forms import convert, execute
+    from hybridsp.api.inspection import inspect
     from hybridsp.api.knowledge import KnowledgeBase
     from hybridsp.api.learning import train
     from hybridsp.api.parsing import Parser
@@ -25,6 +26,7 @@ __all__ = [
     "convert",
     "evaluate",
     "execute",
+    "inspect",
     "train",
 ]
 
@@ -35,6 +37,7 @@ _MODULES = {
     "convert": "api.forms",
     "evaluate": "api.assessment",
     "execute": "api.forms",
+    "inspect": "api.inspection",
     "train": "api.learning",
 }
 

@@ -1,7 +1,7 @@
 """Views: predicates that a user defines in the lambda notation, worked out once on loading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import TypeVar
@@ -10,38 +10,39 @@ from hybridsp.errors import FileError, FormError, HybridspError
 from hybridsp.execution import Executor
 from hybridsp.files import place, read_text
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders.sources import VIEWS_SUFFIX
+from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.sorts import infer_kinds, infer_sorts
 from hybridsp.logic.trees import Predicate
 from hybridsp.notation import read_relation
 
 Base = TypeVar("Base", bound=KnowledgeBase)
 
-_DEFINITION = re.compile(r"(?P<name>[^()]+?)\s*\((?P<variables>[^()]+)\)\s*:=(?P<formula>.+)")
+_DEFINITION = re.compile(
+    r"(?P<name>[^()]+?)\s*\((?P<variables>[^()]+)\)\s*:=(?P<formula>.+)", re.DOTALL
+)
 
 
-def define_views(kb: Base) -> Base:
+def define_views(kb: Base, files: Sequence[Path], settings: Settings) -> Base:
     """The knowledge base with each view as one more predicate. A view may use earlier ones."""
-    for path in dict.fromkeys(_view_files(kb)):
-        for number, line in enumerate(read_text(path).splitlines(), 1):
-            if line.strip() and not line.lstrip().startswith("#"):
-                try:
-                    kb = _define(kb, line.strip())
-                except FormError as error:
-                    raise FileError(f"{place(path, number)}: in the form, {error}") from error
-                except HybridspError as error:
-                    raise FileError(f"{place(path, number)}: {error}") from error
+    for where, definition in _definitions(files, settings):
+        try:
+            kb = _define(kb, definition)
+        except FormError as error:
+            raise FileError(f"{where}: in the form, {error}") from error
+        except HybridspError as error:
+            raise FileError(f"{where}: {error}") from error
     return kb
 
 
-def _view_files(kb: KnowledgeBase) -> Iterator[Path]:
-    for source in kb.sources:
-        if source.is_dir():
-            yield from sorted(source.glob(f"[!.]*{VIEWS_SUFFIX}"))
-        elif source.suffix.lower() == VIEWS_SUFFIX:
-            yield source
-        elif source.with_suffix(VIEWS_SUFFIX).exists():
-            yield source.with_suffix(VIEWS_SUFFIX)
+def _definitions(files: Sequence[Path], settings: Settings) -> Iterator[tuple[str, str]]:
+    for path in files:
+        for number, line in enumerate(read_text(path).splitlines(), 1):
+            if line.strip() and not line.lstrip().startswith("#"):
+                yield place(path, number), line.strip()
+    for entry in settings.views:
+        if not entry.name.rstrip().endswith(")"):
+            raise entry.error(f'name its variables too, as in "{entry.name}(x)" = "…"')
+        yield entry.place, f"{entry.name} := {entry.value}"
 
 
 def _define(kb: Base, line: str) -> Base:

@@ -44,6 +44,6 @@ def test_a_missing_file_or_an_empty_folder_is_refused(tmp_path, name, message):
         load_facts([tmp_path / name])
 
 
-def test_two_tables_with_one_name_are_refused(load):
-    with pytest.raises(FileError, match="also a table 'pets'"):
-        load(pets_csv="name\nRex\n", pets_tsv="name\nTom\n")
+def test_two_tables_with_one_name_are_kept_apart(load):
+    loaded = load(pets_csv="name\nRex\n", pets_tsv="name\nTom\n")
+    assert (loaded.members("pets_csv"), loaded.members("pets_tsv")) == ({"<Rex>"}, {"<Tom>"})

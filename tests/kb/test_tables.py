@@ -39,7 +39,7 @@ def test_a_table_is_a_class_and_each_column_a_property(load):
     ],
 )
 def test_files_as_people_save_them_give_the_clean_facts(load, text):
-    assert load(players_csv=text).facts == load(players_csv=PLAYERS).facts
+    assert load(players_csv=text).rows == load(players_csv=PLAYERS).rows
 
 
 @pytest.mark.parametrize(
@@ -126,6 +126,7 @@ def test_tables_refer_to_each_other_by_key(load):
     assert loaded.values("stars") == {"<Gold>": 2, "<13>": 1}
     assert loaded.values("albums") == {"<Abba>": 1, "<Blur>": 2}
     assert loaded.values("ArtistId") == {"<credits_1>": "<Blur>"}
+    assert loaded.values("credits") == {"<Gold>": "<Blur>"}
     assert loaded.rows["name/2"] == loaded.rows["artists.name/2"] | loaded.rows["albums.name/2"]
 
 
@@ -149,7 +150,9 @@ def test_a_table_refers_to_itself(load, header, cell):
 
 
 def test_a_reference_to_a_name_that_two_rows_share_is_refused(load):
-    with pytest.raises(FileError, match=r"goals\.csv, line 2: 'Al' .* 2 rows of players\.csv"):
+    with pytest.raises(
+        FileError, match=r"goals\.csv, line 2: 'Al' .* several rows of .*players\.csv"
+    ):
         load(players_csv="name,age\nAl,1\nAl,2\n", goals_csv="player,minute\nAl,5\n")
 
 

@@ -1,94 +1,117 @@
-"""The kind of each column of text cells, and the values that its cells stand for."""
+"""The kind of each column, and the values that its cells stand for."""
 
 import re
-import unicodedata
+import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import partial
+from datetime import date, datetime, time
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from hybridsp.errors import FileError
-from hybridsp.files import place
 from hybridsp.kb.loaders import literals
-from hybridsp.logic.values import Kind, Value
+from hybridsp.kb.loaders.cells import Convention, Readings, are_clean, missing_among, read_as
+from hybridsp.kb.loaders.cells import clean as clean
+from hybridsp.kb.loaders.headers import words
+from hybridsp.logic.values import Kind, Value, kind_of
 from hybridsp.progress import log
 
-# Fewer than the placeholders among numbers, since "NA", "None" and "Unknown" can be names.
-_MISSING = re.compile(r"|[-–—]|NULL|null|NaN|\\N|(?i:#?n/a)|#(DIV/0!|NAME\?|NUM!|REF!|VALUE!)")
-_QUANTITY = re.compile(r"([-−]?)([$€£¥₹]?) ?(.*\d)( ?[%$€£¥₹]| [^\W\d]+|)")
-_SHORT_YEAR = re.compile(r"\d\d?/\d\d?/\d\d")
+Cell = str | bool | int | float | date | time | None
+"""As a file holds it: text that may need reading, or a value that the format has typed."""
+
+_KINDS = (Kind.NUMBER, Kind.DATE, Kind.TIME, Kind.BOOLEAN)
+_SHORT_YEAR = re.compile(r"\d\d?/\d\d?/\d\d(?: .*)?|\d\d\.\d\d\.\d\d|\d\d?-[A-Z][a-z]{2}-\d\d")
+_CODE_WORDS = frozenset({"id", "code", "zip", "zipcode", "postcode", "phone", "fax", "isbn", "sku"})
+_FLAG_WORDS = frozenset({"is", "has", "can"})
+_BITS: dict[Cell, Value] = {0: False, 1: True, "0": False, "1": True}
 # A column is still of one kind if no more than one cell in this many is not.
 _CELLS_PER_STRAY = 3
-
-
-class Convention(StrEnum):
-    """A way of writing numbers or dates that one cell alone may not reveal."""
-
-    DECIMAL_POINT = "a decimal point"
-    DECIMAL_COMMA = "a decimal comma"
-    DAY_FIRST = "the day first"
-    MONTH_FIRST = "the month first"
-
-
-_READERS: dict[Kind, dict[Convention | None, Callable[[str], Value | None]]] = {
-    Kind.NUMBER: {
-        Convention.DECIMAL_POINT: literals.read_number,
-        Convention.DECIMAL_COMMA: partial(literals.read_number, decimal_comma=True),
-    },
-    Kind.DATE: {
-        Convention.DAY_FIRST: partial(literals.read_date, day_first=True),
-        Convention.MONTH_FIRST: literals.read_date,
-    },
-    Kind.TIME: {None: literals.read_time},
-    Kind.BOOLEAN: {None: literals.read_boolean},
-}
 _REMEDIES = {
-    Kind.NUMBER: "remove thousands separators, or add a trailing zero to a decimal",
-    Kind.DATE: "write dates as YYYY-MM-DD",
+    Kind.NUMBER: 'set decimal_mark = "." or "," in the settings file',
+    Kind.DATE: 'set date_order = "day-first" or "month-first" in the settings file, '
+    "or write dates as YYYY-MM-DD",
 }
 
 
-class TextColumn(NamedTuple):
+class RawColumn(NamedTuple):
     name: str
-    cells: Sequence[str]
-    """As `clean` leaves them."""
+    cells: Sequence[Cell]
     lines: Sequence[int]
+    """The line that each cell is on, or whatever `counted_in` says."""
+    counted_in: str = "line"
+    owners: Sequence[int] | None = None
+    """In a column of lists, the row that each cell belongs to."""
+    is_flag: bool = False
+    """Whether the source declares it boolean, so that 0 and 1 are no and yes."""
 
-    def locate(self, cell: str, path: Path) -> str:
-        """The opening of a message about the first cell with this text."""
-        return f"{place(path, self.lines[self.cells.index(cell)])}: {cell!r} in {self.name!r}"
+    def locate(self, position: int, source: Path | str) -> str:
+        """The opening of a message about one cell."""
+        where = f"{source}, {self.counted_in} {self.lines[position]}"
+        return f"{where}: {self.cells[position]!r} in {self.name!r}"
+
+
+TextColumn = RawColumn
+
+
+class Format(NamedTuple):
+    """What the user has said about how a column is written."""
+
+    kind: Kind | None = None
+    conventions: frozenset[Convention] = frozenset()
+    first_year: int | None = None
+    """Years of two digits lie in the century that starts with this one."""
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """How a column's cells became values. Text always loses its padding and double spaces."""
+
+    kind: Kind
+    from_text: bool = False
+    """Whether numbers, dates, times or booleans were read from text, not stored as such."""
+    convention: Convention | None = None
+    unit: str = ""
+    """The unit or currency sign that was taken off the numbers."""
+    missing: tuple[str, ...] = ()
+    """The texts in the column that stand for no value."""
+    strays: int = 0
+    """The number of cells that are not of the kind, and stay text."""
+    drops_midnight: bool = False
+    """Whether every time of day was 00:00, so that the values are days."""
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    source: TextColumn
-    kind: Kind
-    values: Sequence[Value | None]
-    """None where the value is missing. A stray cell that is not of the kind stays text."""
+    source: RawColumn
+    conversion: Conversion
+    meanings: Mapping[Cell, Value]
+    """The value of each distinct cell that has one."""
 
     @property
     def name(self) -> str:
         return self.source.name
 
+    @property
+    def kind(self) -> Kind:
+        return self.conversion.kind
 
-class _Readings(NamedTuple):
-    """The value of each distinct cell, under each of the conventions that fit a column best."""
-
-    kind: Kind
-    by_convention: Mapping[Convention | None, Mapping[str, Value]]
-
-
-def clean(cell: str) -> str:
-    """The text with single spaces and composed accents, so that what looks the same is the same."""
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    @cached_property
+    def values(self) -> Sequence[Value | None]:
+        """None where the value is missing."""
+        return list(map(self.meanings.get, self.source.cells))
 
 
-def type_columns(columns: Sequence[TextColumn], path: Path, delimiter: str) -> list[Column]:
+def type_columns(
+    columns: Sequence[RawColumn],
+    source: Path | str,
+    delimiter: str = "",
+    format_of: Callable[[str], Format] = lambda name: Format(),
+) -> list[Column]:
     """What one column leaves open (1,200; 03/04/2020), the file's other columns may settle."""
-    readings = [_best_readings(column, path) for column in columns]
+    drafts = [_Draft(column, source, format_of(column.name)) for column in columns]
+    readings = [draft.best_readings() for draft in drafts]
     shown = {
         next(iter(found.by_convention))
         for found in readings
@@ -98,94 +121,151 @@ def type_columns(columns: Sequence[TextColumn], path: Path, delimiter: str) -> l
     if Convention.DECIMAL_COMMA not in shown and delimiter != ";":
         shown.add(Convention.DECIMAL_POINT)
     return [
-        _typed(column, found.kind, _settle(column, found, shown, path), path)
-        if found
-        else text_column(column)
-        for column, found in zip(columns, readings, strict=True)
+        draft.typed(found, shown) if found else draft.as_text()
+        for draft, found in zip(drafts, readings, strict=True)
     ]
 
 
-def text_column(column: TextColumn) -> Column:
-    values = [None if _MISSING.fullmatch(cell) else cell for cell in column.cells]
-    return Column(column, Kind.TEXT, values)
+def text_column(column: RawColumn) -> Column:
+    return _Draft(column, "", Format()).as_text()
 
 
-def _is_unknown(cell: str) -> bool:
-    return literals.is_placeholder(cell) or bool(_MISSING.fullmatch(cell))
+class _Draft:
+    """A column's distinct cells, on which all the work of typing it is done."""
 
-
-def _best_readings(column: TextColumn, path: Path) -> _Readings | None:
-    """None if the column is text."""
-    counts = {cell: n for cell, n in Counter(column.cells).items() if not _is_unknown(cell)}
-    if not counts or any(map(literals.has_leading_zero, counts)):
-        return None
-    if all(map(_SHORT_YEAR.fullmatch, counts)):
-        where = column.locate(next(iter(counts)), path)
-        raise FileError(f"{where} has a year of two digits; {_REMEDIES[Kind.DATE]}")
-    for kind, readers in _READERS.items():
-        texts = _without_unit(counts) if kind == Kind.NUMBER else {}
-        # "Yes", "no" and "maybe" are three categories, not two booleans and a stray cell.
-        allowed = 0 if kind == Kind.BOOLEAN else sum(counts.values()) // _CELLS_PER_STRAY
-        attempts = {
-            convention: values
-            for convention, read in readers.items()
-            if (values := _read_cells(counts, texts, read, allowed))
+    def __init__(self, column: RawColumn, source: Path | str, format: Format) -> None:
+        self.column, self.source, self.format = column, source, format
+        counts = Counter(column.cells)
+        self.texts = {cell: n for cell, n in counts.items() if isinstance(cell, str)}
+        self.stored = {
+            cell: n
+            for cell, n in (counts.items() if len(counts) > len(self.texts) else ())
+            if not (cell is None or isinstance(cell, str))
+            and (not isinstance(cell, int | float) or abs(cell) <= sys.float_info.max)
         }
-        if attempts:
-            most = max(map(len, attempts.values()))
-            return _Readings(
-                kind, {c: cells for c, cells in attempts.items() if len(cells) == most}
-            )
-    return None
+        self.untidy: dict[str, str] = {}
+        if not are_clean(self.texts):
+            self.untidy = {text: tidy for text in self.texts if (tidy := clean(text)) != text}
+            for text, tidy in self.untidy.items():
+                self.texts[tidy] = self.texts.get(tidy, 0) + self.texts.pop(text)
 
+    @cached_property
+    def unknown(self) -> set[str]:
+        return missing_among(self.texts, Kind.NUMBER)
 
-def _without_unit(cells: Mapping[str, int]) -> dict[str, str]:
-    """Each cell's numeral, if all cells carry the same unit or currency sign."""
-    numerals, units = {}, set()
-    for cell in cells:
-        found = _QUANTITY.fullmatch(cell)
-        if not found:
-            return {}
-        sign, prefix, numeral, suffix = found.groups()
-        numerals[cell] = sign + numeral
-        units.add(prefix + suffix.strip().casefold())
-    # "3 pm" is a time of day.
-    return numerals if len(units) == 1 and units.isdisjoint({"am", "pm"}) else {}
-
-
-def _read_cells(
-    counts: Mapping[str, int],
-    texts: Mapping[str, str],
-    read: Callable[[str], Value | None],
-    allowed_failures: int,
-) -> dict[str, Value] | None:
-    values, failures = {}, 0
-    for cell, count in counts.items():
-        if (value := read(texts.get(cell, cell))) is not None:
-            values[cell] = value
-        elif (failures := failures + count) > allowed_failures:
+    def best_readings(self) -> Readings | None:
+        """None if the column is text."""
+        wanted = self.format.kind
+        known = dict(self.texts)
+        for text in self.unknown:
+            del known[text]
+        if wanted == Kind.TEXT or not (known or self.stored):
             return None
-    return values
+        if self._is_flag() and all(cell in _BITS for cell in (*known, *self.stored)):
+            return Readings(Kind.BOOLEAN, {None: {text: _BITS[text] for text in known}})
+        if not wanted and any(map(literals.has_leading_zero, known)):
+            return None
+        self._check_years(known)
+        stored = Counter[Kind]()
+        for cell, count in self.stored.items():
+            stored[kind_of(cell)] += count
+        total = sum(known.values()) + stored.total()
+        for kind in [wanted] if wanted else _KINDS:
+            strays = self._allowed_strays(kind, total) - (stored.total() - stored[kind])
+            if strays < 0:
+                continue
+            if known and (found := read_as(kind, known, strays, self.format.first_year)):
+                return found
+            if stored[kind] and sum(known.values()) <= strays:
+                return Readings(kind, {None: {}})
+        if wanted:
+            raise FileError(f"{self._locate(next(iter(known or self.stored)))} is not a {wanted}")
+        return None
+
+    def as_text(self) -> Column:
+        missing = missing_among(self.texts, Kind.TEXT)
+        meanings: dict[Cell, Value] = dict(zip(self.texts, self.texts, strict=True))
+        for text in missing:
+            del meanings[text]
+        meanings.update({cell: str(cell).removesuffix(".0") for cell in self.stored})
+        return self._column(Conversion(Kind.TEXT, missing=tuple(sorted(missing))), meanings)
+
+    def typed(self, readings: Readings, shown: set[Convention | None]) -> Column:
+        kind = readings.kind
+        convention = self._settle(readings, shown)
+        read = readings.by_convention.get(convention) or next(iter(readings.by_convention.values()))
+        meanings: dict[Cell, Value] = {
+            cell: _BITS.get(cell, cell) if kind == Kind.BOOLEAN else cell for cell in self.stored
+        }
+        meanings.update(read.items())
+        strays = self.texts.keys() - read.keys() - self.unknown
+        count = sum(self.texts[text] for text in strays)
+        if strays:
+            where = self._locate(next(text for text in self.texts if text in strays))
+            log.warning("%s is not a %s and stays text (%d such in all)", where, kind, count)
+        meanings.update({text: text for text in strays})
+        days = _days(meanings) if kind == Kind.DATE else {}
+        meanings.update(days)
+        missing = tuple(sorted(self.unknown))
+        return self._column(
+            Conversion(kind, bool(read), convention, readings.unit, missing, count, bool(days)),
+            meanings,
+        )
+
+    def _column(self, conversion: Conversion, meanings: dict[Cell, Value]) -> Column:
+        meanings.update({raw: meanings[t] for raw, t in self.untidy.items() if t in meanings})
+        return Column(self.column, conversion, meanings)
+
+    def _is_flag(self) -> bool:
+        if self.format.kind:
+            return self.format.kind == Kind.BOOLEAN
+        return self.column.is_flag or not _FLAG_WORDS.isdisjoint(words(self.column.name)[:1])
+
+    def _allowed_strays(self, kind: Kind, total: int) -> int:
+        if self.format.kind:
+            return total
+        # "Yes", "no" and "maybe" are three categories, and "SW1" is as good a code as "10115".
+        is_code = not _CODE_WORDS.isdisjoint(words(self.column.name)[-1:])
+        return 0 if kind == Kind.BOOLEAN or is_code else total // _CELLS_PER_STRAY
+
+    def _check_years(self, known: Mapping[str, int]) -> None:
+        def is_day(text: str) -> bool:
+            read = partial(literals.read_date, text, first_year=2000)
+            return bool(_SHORT_YEAR.fullmatch(text) and (read() or read(day_first=True)))
+
+        if known and self.format.first_year is None and all(map(is_day, known)):
+            raise FileError(
+                f"{self._locate(next(iter(known)))} has a year of two digits; set first_year = "
+                "1950, say, in the settings file for 1950 to 2049, or write dates as YYYY-MM-DD"
+            )
+
+    def _settle(self, readings: Readings, shown: set[Convention | None]) -> Convention | None:
+        """None if it makes no difference."""
+        choices = readings.by_convention
+        first, *others = (
+            [c for c in choices if c in self.format.conventions]
+            or [c for c in choices if c in shown]
+            or choices
+        )
+        if not others:
+            return first
+        one, other = choices[first], choices[others[0]]
+        if one == other:
+            return None
+        disputed = next(text for text in self.texts if one.get(text) != other.get(text))
+        raise FileError(
+            f"{self._locate(disputed)} is ambiguous: nothing shows whether it is written with "
+            f"{' or '.join(map(str, choices))}; {_REMEDIES[readings.kind]}"
+        )
+
+    def _locate(self, cell: Cell) -> str:
+        raw = next((raw for raw, tidy in self.untidy.items() if tidy == cell), cell)
+        return self.column.locate(self.column.cells.index(raw), self.source)
 
 
-def _settle(
-    column: TextColumn, readings: _Readings, shown: set[Convention | None], path: Path
-) -> Mapping[str, Value]:
-    choices = readings.by_convention
-    first, *others = [choices[c] for c in choices if c in shown] or choices.values()
-    if not others or first == others[0]:
-        return first
-    disputed = next(cell for cell in column.cells if first.get(cell) != others[0].get(cell))
-    raise FileError(
-        f"{column.locate(disputed, path)} is ambiguous: nothing shows whether it is written with "
-        f"{' or '.join(map(str, choices))}; {_REMEDIES[readings.kind]}"
-    )
-
-
-def _typed(column: TextColumn, kind: Kind, values: Mapping[str, Value], path: Path) -> Column:
-    strays = [cell for cell in column.cells if cell not in values and not _is_unknown(cell)]
-    if strays:
-        where = column.locate(strays[0], path)
-        log.warning("%s is not a %s and stays text (%d such in all)", where, kind, len(strays))
-    known = {cell: cell for cell in strays} | dict(values)
-    return Column(column, kind, [known.get(cell) for cell in column.cells])
+def _days(meanings: Mapping[Cell, Value]) -> dict[Cell, Value]:
+    """The day of each moment, if all are at midnight: that is how many programs store a day."""
+    moments = {cell: value for cell, value in meanings.items() if isinstance(value, datetime)}
+    if any(moment.time() != time() for moment in moments.values()):
+        return {}
+    return {cell: moment.date() for cell, moment in moments.items()}

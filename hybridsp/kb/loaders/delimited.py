@@ -4,12 +4,18 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from operator import itemgetter
 from pathlib import Path
-from statistics import median_low
 from typing import NamedTuple
 
 from hybridsp.errors import FileError
-from hybridsp.files import place
+from hybridsp.files import place, stem_of, suffix_of
+from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.grid import grid_columns, header_position
+from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH
+from hybridsp.kb.loaders.table import Table
 
 DELIMITED_SUFFIXES = {".csv": ",", ".tsv": "\t"}
 """With the delimiter that each implies where the text shows none."""
@@ -23,19 +29,34 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
-    @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
-
 
 @dataclass(frozen=True)
 class Sheet:
-    """Cells are stripped of padding. Blank rows, and titles above the header, are left out."""
+    """Blank rows, and titles above the header, are left out."""
 
     path: Path
     delimiter: str
-    header: Row
-    rows: Sequence[Row]
+    records: Sequence[list[str]]
+    """The header and then each row, with any padding that follows a cell's text."""
+    lines: Sequence[int]
+
+    @cached_property
+    def header(self) -> Row:
+        return self._row(0)
+
+    @cached_property
+    def rows(self) -> Sequence[Row]:
+        return list(map(self._row, range(1, len(self.records))))
+
+    def columns(self) -> list[Sequence[str]]:
+        """The cells below each of the header's, padding included."""
+        width, body = len(self.header.cells), self.records[1:]
+        if set(map(len, body)) - {width}:
+            body = [self.cells(row) for row in self.rows]
+        return [list(map(itemgetter(place), body)) for place in range(width)]
+
+    def _row(self, position: int) -> Row:
+        return Row(self.lines[position], [cell.strip() for cell in self.records[position]])
 
     def place(self, row: Row) -> str:
         return place(self.path, row.line)
@@ -58,18 +79,24 @@ def parse_sheet(text: str, path: Path) -> Sheet:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise FileError(f"{place(path, line)}: a NUL character; save the file as UTF-8 text")
-    delimiter = _detect_delimiter(text) or DELIMITED_SUFFIXES.get(path.suffix.lower(), "\t")
+    delimiter = _detect_delimiter(text) or DELIMITED_SUFFIXES.get(suffix_of(path), "\t")
     try:
-        rows = _split(text, path, delimiter, quoted=True)
+        records, lines = _split(text, path, delimiter, quoted=True)
     except FileError:
         if delimiter in ",;":
             raise
         # Files with tabs or bars are often written with no quoting: "Weird Al" Yankovic.
-        rows = _split(text, path, delimiter, quoted=False)
-    if not rows:
+        records, lines = _split(text, path, delimiter, quoted=False)
+    if not records:
         raise FileError(f"{path}: the file is empty")
-    start = _header_position(rows)
-    return Sheet(path, delimiter, rows[start], rows[start + 1 :])
+    start = header_position(records, lines)
+    return Sheet(path, delimiter, records[start:], lines[start:])
+
+
+def sheet_table(sheet: Sheet) -> Table[RawColumn]:
+    columns = grid_columns(sheet.header.cells, sheet.columns(), sheet.lines, str(sheet.path))
+    size = len(columns[0].cells)
+    return Table(stem_of(sheet.path), sheet.path, size, columns, delimiter=sheet.delimiter)
 
 
 def _detect_delimiter(text: str) -> str | None:
@@ -81,7 +108,11 @@ def _detect_delimiter(text: str) -> str | None:
     return dialect.delimiter if dialect else None
 
 
-def _split(text: str, path: Path, delimiter: str, *, quoted: bool) -> list[Row]:
+def _split(
+    text: str, path: Path, delimiter: str, *, quoted: bool
+) -> tuple[list[list[str]], list[int]]:
+    """The rows that are not blank, and the line that each starts on."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter,
@@ -89,24 +120,12 @@ def _split(text: str, path: Path, delimiter: str, *, quoted: bool) -> list[Row]:
         skipinitialspace=True,
         strict=True,
     )
-    rows, line = [], 1
+    records, lines = [], [1]
     try:
-        for padded in reader:
-            if any(cells := [cell.strip() for cell in padded]):
-                rows.append(Row(line, cells))
-            line = reader.line_num + 1
+        for record in reader:
+            records.append(record)
+            lines.append(reader.line_num + 1)
     except csv.Error as error:
-        raise FileError(f"{place(path, line)}: {error}; check the quotation marks") from error
-    return rows
-
-
-def _header_position(rows: Sequence[Row]) -> int:
-    """Pass over titles and notes: rows that are sparse, or short and set off by a blank line."""
-    usual = median_low(row.filled for row in rows[:_SAMPLE_LINES])
-
-    def is_title(position: int) -> bool:
-        row = rows[position]
-        set_off = position + 1 < len(rows) and rows[position + 1].line > row.line + 1
-        return row.filled <= usual / 2 or (row.filled < usual and set_off)
-
-    return next(position for position in range(len(rows)) if not is_title(position))
+        raise FileError(f"{place(path, lines[-1])}: {error}; check the quotation marks") from error
+    filled = list(map(bool, map(str.strip, map("".join, records))))
+    return list(compress(records, filled)), list(compress(lines, filled))

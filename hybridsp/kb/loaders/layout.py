@@ -1,221 +1,226 @@
-"""What the columns of related tables are for: which is the key, which name a row, which refer."""
+"""What the columns of related tables are for, and what their predicates are called.
+
+This needs only descriptions of the tables: what each declares, and its rows or a sample of them.
+"""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from hybridsp.kb.loaders.columns import Column, text_column
-from hybridsp.kb.loaders.table import Table
-from hybridsp.logic.values import Kind, Value
+from hybridsp.kb.loaders.cells import clean
+from hybridsp.kb.loaders.columns import Column
+from hybridsp.kb.loaders.headers import KEY_WORDS, mentions, own_words, subject_words, words
+from hybridsp.kb.loaders.profile import as_text, distinct_share, holds_names, marks
+from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout
+from hybridsp.kb.loaders.references import Target, evident_references
+from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.logic.values import Kind
 
-_KEY_WORDS = frozenset({"id", "key", "code"})
-_POINTER_WORDS = frozenset({"id", "to", "by"})
-_NAME_WORDS = (["name"], ["full", "name"], ["title"], ["label"])
-_NAME_PARTS = (("firstname", "givenname", "forename"), ("lastname", "familyname", "surname"))
+_NAME_WORDS = (["name"], ["full", "name"], ["display", "name"], ["title"], ["label"])
+_NAME_PARTS = (
+    ("firstname", "givenname", "forename", "first", "fname", "namefirst"),
+    ("lastname", "familyname", "surname", "last", "lname", "namelast"),
+)
 _LETTER = re.compile(r"[^\W\d_]")
-_ADDRESS = re.compile(r"\w+://\S+|\S+@\S+\.\w+")
-_MAX_MEAN_NAME_LENGTH = 60
-
-# The share of a column's values that must be distinct for it to name rows, or that must be found
-# among a table's keys or names for it to refer to them. Less will do if the header says so too.
+# The share of a column's values that must be distinct for it to name rows, unless its header says
+# that it does.
 _MIN_SHARE = 0.8
 _MIN_SHARE_WITH_HEADER = 0.5
 
-Index = dict[str, list[int]]
-"""The rows that have each key or name, as `identity` gives it."""
+Described = Table[Column]
 
 
-@dataclass(eq=False)
-class Layout:
-    table: Table
-    key: Column | None
-    naming: Sequence[Column]
-    """None, one, or a first and a last name."""
-    references: dict[Column, "Reference"] = field(default_factory=dict)
-
-    @property
-    def labels(self) -> list[str]:
-        """Each row's name, which is empty if it has none."""
-        parts = [text_column(column.source).values for column in self.naming]
-        names = [" ".join(str(part) for part in row if part) for row in zip(*parts, strict=True)]
-        return names or [""] * len(self.table)
-
-    @cached_property
-    def by_key(self) -> Index:
-        return _index(self.key.values if self.key else ())
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    target: Layout
-    rows: Index
-
-
-def infer_layouts(tables: Sequence[Table]) -> list[Layout]:
-    layouts = [Layout(table, _key(table, tables), _declared_naming(table)) for table in tables]
+def infer_layouts(tables: Sequence[Described]) -> list[TableLayout]:
+    """One layout for each table, in order."""
+    tables = [replace(t, key=_key(t, tables), naming=_declared_naming(t)) for t in tables]
+    targets = {table.name: _targets(table) for table in tables}
     # Where two tables list the same things, the one that lists more of them defines them.
-    for layout in sorted(layouts, key=lambda layout: -len(layout.table)):
-        if not layout.naming:
-            layout.naming = _evident_naming(layout, _targets(layouts))
-    targets = _targets(layouts)
-    for layout in layouts:
-        _add_references(layout, targets)
-    return layouts
+    for position, table in sorted(enumerate(tables), key=lambda pair: -pair[1].size):
+        if table.naming is None:
+            others = [t for name, found in targets.items() if name != table.name for t in found]
+            tables[position] = replace(table, naming=_evident_naming(table, others))
+            targets[table.name] = _targets(tables[position])
+    every_target = [target for found in targets.values() for target in found]
+    # A database that declares its references has left few of them to chance.
+    declaring = {t.path for t in tables for r in t.references if r.basis == "declared" and r.target}
+    references = [_references(t, every_target, by_values=t.path not in declaring) for t in tables]
+    referred = {reference.table for found in references for reference in found.values()}
+    layouts = [_layout(*pair, referred) for pair in zip(tables, references, strict=True)]
+    return _with_predicates(layouts)
 
 
-def identity(value: Value) -> str:
-    """What cells that mean the same have in common, also if only one was read as a number."""
-    if isinstance(value, str):
-        return unicodedata.normalize("NFKC", value).casefold()
-    return str(value).removesuffix(".0")
-
-
-def holds_names(column: Column) -> bool:
-    """Whether the column holds names or categories, rather than prose, links or numbers."""
-    texts = [value for value in column.values if isinstance(value, str)]
-    return (
-        column.kind == Kind.TEXT
-        and sum(map(len, texts)) <= _MAX_MEAN_NAME_LENGTH * len(texts)
-        and not all(map(_ADDRESS.fullmatch, texts))
-    )
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
-def _is_row_of(words: Sequence[str], table: Table) -> bool:
-    """Whether the words are the table's name, or its singular."""
-    word = "".join(words)
-    return "".join(_words(table.name)) in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies")
-
-
-def _own_words(column: Column, table: Table) -> list[str]:
-    """The header without the table's name before it: `name` for `ArtistName` in `artists`."""
-    words = _words(column.name)
-    starts = (start for start in range(1, len(words) + 1) if _is_row_of(words[:start], table))
-    return words[next(starts, 0) :]
-
-
-def _mentions(column: Column, table: Table) -> bool:
-    """Whether the header ends with the table's name, as `home_team` and `TeamId` do for `teams`."""
-    words = _words(column.name)
-    if words and words[-1] in {*_KEY_WORDS, "name"}:
-        words.pop()
-    elif column.kind == Kind.NUMBER and column.name.casefold().endswith("s"):
-        return False  # a number of `albums` is a count
-    return any(_is_row_of(words[start:], table) for start in range(len(words)))
-
-
-def _index(values: Iterable[Value | None]) -> Index:
-    rows = defaultdict(list)
-    for row, value in enumerate(values):
-        if value not in (None, ""):
-            rows[identity(value)].append(row)
-    return dict(rows)
-
-
-def _distinct_share(column: Column) -> float:
-    return len(_index(column.values)) / len(column.values)
-
-
-def _key(table: Table, tables: Collection[Table]) -> Column | None:
+def _key(table: Described, tables: Collection[Described]) -> tuple[str, ...]:
     def is_key_header(column: Column) -> bool:
-        words = _own_words(column, table)
-        if len(words) == 1:
-            return words[0] in _KEY_WORDS
-        leads = column is table.columns[0] and words[-1:] == ["id"]
-        return leads and not any(_mentions(column, other) for other in tables)
+        own = own_words(column.name, table.name)
+        if len(own) == 1:
+            return own[0] in KEY_WORDS
+        leads = column is table.columns[0] and own[-1:] == ["id"]
+        return leads and not any(mentions(column.name, other.name) for other in tables)
 
-    keys = (c for c in table.columns if is_key_header(c) and _distinct_share(c) == 1)
-    return min(keys, key=lambda column: _words(column.name)[-1] != "id", default=None)
+    if table.key is not None:
+        return table.key
+    keys = [c.name for c in table.columns if is_key_header(c) and distinct_share(c) == 1]
+    return tuple(sorted(keys, key=lambda name: words(name)[-1] != "id")[:1])
 
 
-def _declared_naming(table: Table) -> list[Column]:
+def _free_columns(table: Described) -> list[Column]:
+    """Those that are neither lists nor declared references."""
+    taken = {name for reference in table.references for name in reference.columns}
+    return [c for c in table.columns if c.name not in taken and c.source.owners is None]
+
+
+def _declared_naming(table: Described) -> tuple[str, ...] | None:
     """The columns whose headers say that they name the row."""
-    by_header = {"".join(_words(column.name)): column for column in table.columns}
-    first, last = ([by_header[h] for h in headers if h in by_header] for headers in _NAME_PARTS)
+    if table.naming is not None:
+        return table.naming
+    columns = _free_columns(table)
+    texts = {"".join(own_words(c.name, table.name)): c for c in columns if c.kind == Kind.TEXT}
+    first, last = ([texts[h] for h in headers if h in texts] for headers in _NAME_PARTS)
     if first and last:
-        return [first[0], last[0]]
-    for words in (*_NAME_WORDS, []):
-        for column in table.columns:
+        return first[0].name, last[0].name
+    for header in (*_NAME_WORDS, []):
+        for column in columns:
             # `city` in `cities` names the row, but `price` in `prices` does not.
-            fits = _own_words(column, table) == words and (words or holds_names(column))
-            if fits and _distinct_share(column) >= _MIN_SHARE_WITH_HEADER:
-                return [column]
-    return []
+            fits = own_words(column.name, table.name) == header and (header or holds_names(column))
+            if fits and distinct_share(column) >= _MIN_SHARE_WITH_HEADER:
+                return (column.name,)
+    return None
 
 
-def _evident_naming(layout: Layout, targets: Sequence[Reference]) -> list[Column]:
+def _evident_naming(table: Described, others: Sequence[Target]) -> tuple[str, ...]:
     """The first column of nearly distinct names that are not those of another table's rows."""
-    others = [target for target in targets if target.target is not layout]
     candidates = [
-        column
-        for column in layout.table.columns
-        if column is not layout.key
+        column.name
+        for column in _free_columns(table)
+        if (column.name,) != table.key
         and holds_names(column)
-        and any(map(_LETTER.search, column.source.cells))
-        and _distinct_share(column) >= _MIN_SHARE
-        and not any(_fit(column, target) for target in others)
+        and not _is_detail(column.name, table.name)
+        and any(_LETTER.search(str(value)) for value in column.meanings.values())
+        and distinct_share(column) >= _MIN_SHARE
+        and not any(target.fit(column) for target in others)
     ]
-    candidates.sort(key=lambda column: _words(column.name)[-1:] not in _NAME_WORDS)
-    return candidates[:1]
+    candidates.sort(key=lambda name: words(name)[-1:] not in _NAME_WORDS)
+    if not candidates and table.key and len(table.key) == 1:
+        candidates = [c.name for c in _free_columns(table) if (c.name,) == table.key]
+        return tuple(name for name in candidates if table.column(name).kind == Kind.TEXT)
+    return tuple(candidates[:1])
 
 
-def _targets(layouts: Iterable[Layout]) -> list[Reference]:
-    """Every way to refer to a row."""
-    return [
-        Reference(layout, rows)
-        for layout in layouts
-        for rows in (layout.by_key, _index(layout.labels))
-        if rows
-    ]
+def _is_detail(header: str, table: str) -> bool:
+    """Each row may have its own address or note, but nobody calls it by that."""
+    details = {"address", "phone", "fax", "note", "notes", "comment", "comments", "password"}
+    return not details.isdisjoint(own_words(header, table)[-1:])
 
 
-def _share_found(column: Column, target: Reference) -> float:
-    values = {identity(value) for value in set(column.values) if value is not None}
-    return len(values & target.rows.keys()) / len(values) if values else 0
+def _targets(table: Described) -> list[Target]:
+    by_key = [Target(table, table.key, True)] if table.key and len(table.key) == 1 else []
+    has_names = table.naming and table.naming != table.key
+    return by_key + ([Target(table, table.naming or (), False)] if has_names else [])
 
 
-def _fit(column: Column, target: Reference) -> float:
-    """How well the column refers to the target; zero if it does not.
-
-    Small numbers fall among any table's keys by chance, so for them the header must agree.
-    """
-    key = target.target.key
-    repeats_key = key and len(words := _words(key.name)) > 1 and words == _words(column.name)
-    agrees = repeats_key or _mentions(column, target.target.table)
-    if agrees and column.kind in (Kind.TEXT, Kind.NUMBER):
-        share = _share_found(column, target)
-        return 1 + share if share >= _MIN_SHARE_WITH_HEADER else 0
-    share = _share_found(column, target) if column.kind == Kind.TEXT else 0
-    return share if share >= _MIN_SHARE else 0
-
-
-def _add_references(layout: Layout, targets: Sequence[Reference]) -> None:
-    columns = [c for c in layout.table.columns if c is not layout.key and c not in layout.naming]
-    for column in columns:
-        fits = {target: fit for target in targets if (fit := _fit(column, target))}
-        if fits:
-            layout.references[column] = max(fits, key=fits.__getitem__)
-    # `manager_id` and `ReportsTo` name no table. Their values must leave no doubt.
-    left = [target for target in targets if target not in layout.references.values()]
-    for column in columns:
-        words = _words(column.name)
-        if column not in layout.references and len(words) > 1 and words[-1] in _POINTER_WORDS:
-            fitting = [target for target in left if _share_found(column, target) == 1]
-            if own := [t for t in fitting if t.target is layout and _is_hierarchy(column, t)]:
-                fitting = own
-            if len(fitting) == 1:
-                layout.references[column] = fitting[0]
+def _references(
+    table: Described, targets: Sequence[Target], *, by_values: bool
+) -> dict[str, ForeignKey]:
+    """By the column whose predicate each gives. Of several, that is the last with no other job."""
+    found: dict[str, ForeignKey] = {}
+    for reference in sorted(table.references, key=lambda reference: len(reference.columns)):
+        if free := [name for name in reference.columns if name not in found]:
+            found[free[-1]] = reference
+    own = table.key if table.key and len(table.key) == 1 else ()
+    taken = {*found, *own, *(table.naming or ()), *table.unlinked}
+    columns = [column for column in table.columns if column.name not in taken]
+    return found | evident_references(table, columns, targets, by_values=by_values)
 
 
-def _is_hierarchy(column: Column, own: Reference) -> bool:
-    """Whether, as a reference to its own table, the column has a root and no row above itself."""
-    return None in column.values and not any(
-        value is not None and row in own.rows[identity(value)]
-        for row, value in enumerate(column.values)
+def _layout(
+    table: Described, references: Mapping[str, ForeignKey], referred: Collection[str]
+) -> TableLayout:
+    key, naming = table.key or (), table.naming or ()
+
+    def column_layout(column: Column) -> ColumnLayout:
+        if column.name in references:
+            role = Role.REFERENCE
+        elif column.name in naming:
+            role, column = Role.NAME, as_text(column)
+        elif (column.name,) == key:
+            role = Role.KEY
+        else:
+            role = Role.CATEGORY if holds_names(column) else Role.VALUE
+        reference, is_list = references.get(column.name), column.source.owners is not None
+        return ColumnLayout(column.name, role, column.conversion, reference, (), None, is_list)
+
+    columns = tuple(map(column_layout, table.columns))
+    link = () if naming else _link(table, columns)
+    is_bare_link = link and table.name not in referred and _is_only_a_link(table, columns)
+    path, left_out = str(table.path.resolve()), tuple(table.left_out)
+    return TableLayout(
+        table.name, path, table.part, table.size, key, naming, columns, link, not is_bare_link,
+        left_out,
+    )  # fmt: skip
+
+
+def _link(table: Described, columns: Sequence[ColumnLayout]) -> tuple[str, ...]:
+    """The two references of a table of pairs."""
+    ends = {c.name: c.reference.table for c in columns if c.reference and not c.is_list}
+    if len(ends) != 2:
+        return ()
+    if all(column.reference or column.role == Role.KEY for column in columns):
+        return tuple(ends)
+    # If a pair recurs, to count along the link would not be to count the rows.
+    is_link = len(set(ends.values())) == 2 and _are_distinct(table, tuple(ends))
+    return tuple(ends) if is_link else ()
+
+
+def _is_only_a_link(table: Described, columns: Sequence[ColumnLayout]) -> bool:
+    """Nobody asks about the rows of `PlaylistTrack`, but they do about those of `orders`."""
+    ends = [column for column in columns if column.reference]
+    echoes = {word for end in ends for word in subject_words(end.name)}
+    return (
+        len(ends) == 2
+        and all(column.reference or column.role == Role.KEY for column in columns)
+        and any(word in echoes or word[:-1] in echoes for word in words(table.name))
+        and _are_distinct(table, tuple(end.name for end in ends))
     )
+
+
+def _are_distinct(table: Described, names: tuple[str, ...]) -> bool:
+    if set(table.key or ()) == set(names):
+        return True
+    return not table.is_sample and len(set(marks(table, names, len(names)))) == table.size
+
+
+def _with_predicates(layouts: Sequence[TableLayout]) -> list[TableLayout]:
+    """A header names its predicate. One that several tables share is also qualified by each."""
+    columns = [column for layout in layouts if layout.is_class for column in layout.columns]
+    uses = Counter(_folded(column.name) for column in columns)
+    uses.update(_folded(layout.name) for layout in layouts if layout.link)
+    spellings = {_folded(column.name): clean(column.name) for column in reversed(columns)}
+    pointing = _folded_names(column for column in columns if column.reference)
+    tables = _folded_names(layouts)
+    links = _folded_names(layout for layout in layouts if layout.link)
+
+    def named(column: ColumnLayout, table: TableLayout) -> ColumnLayout:
+        header = _folded(column.name)
+        # `ArtistId` leads from an album to its artist, and not also from an artist to a number.
+        yields = header in links or (header in pointing and column.role in (Role.KEY, Role.NAME))
+        bare = () if yields else (spellings[header],)
+        qualified = (f"{table.name}.{clean(column.name)}",) if uses[header] > 1 else ()
+        is_class = column.role == Role.CATEGORY and header not in tables
+        category = spellings[header] if is_class else None
+        return replace(column, predicates=bare + qualified, category=category)
+
+    return [
+        replace(layout, columns=tuple(named(column, layout) for column in layout.columns))
+        if layout.is_class
+        else layout
+        for layout in layouts
+    ]
+
+
+def _folded(name: str) -> str:
+    return clean(name).casefold()
+
+
+def _folded_names(named: Iterable[ColumnLayout | TableLayout]) -> set[str]:
+    return {_folded(each.name) for each in named}

@@ -5,7 +5,10 @@ import re
 from datetime import date, datetime, time
 
 _PLACEHOLDERS = frozenset({"", "-", "–", "—", "?", "n/a", "na", "nan", "none", "null", "unknown"})
-_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
+# Spreadsheets write true and false in the language of their user.
+_BOOLEANS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(
+    ("false", "no", "falsch", "faux", "falso"), False
+)
 _MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -19,6 +22,7 @@ _NUMBER = re.compile(
     r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?P<group>[, '’])\d{3}(?:(?P=group)\d{3})*)?"
     r"(?:\.\d+)?(?:[eE][-+]?\d+)?"
 )
+_PLAIN_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,17})\.[0-9]+")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _TO_PYTHON = str.maketrans("", "", ", '’")
 
@@ -26,12 +30,13 @@ _DAYS = [
     re.compile(pattern + r"(?:(?:T|,? )(?P<time>\d.*))?", re.IGNORECASE)
     for pattern in (
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-        r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
-        r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<year>\d{4})",
-        r"(?P<day>\d\d?)(?:st|nd|rd|th)?[- ](?P<month>[a-z]+)\.?,?[- ](?P<year>\d{4})",
+        r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4}|\d\d)",
+        r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<year>\d{4}|\d\d)",
+        r"(?P<day>\d\d?)(?:st|nd|rd|th)?[- ](?P<month>[a-z]+)\.?,?[- ](?P<year>\d{4}|\d\d)",
         r"(?P<month>[a-z]+)\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})",
     )
 ]
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?P<time>[T ]\d\d:\d\d:\d\d(?:\.\d+)?Z?)?")
 _TIME = re.compile(
     r"(?P<hour>\d\d?)(?P<rest>(?::\d\d){0,2}(?:\.\d+)?(?:Z|[-+]\d\d(?::?\d\d)?)?)"
     r" ?(?P<half>[ap]\.?m\.?)?",
@@ -51,6 +56,8 @@ def has_leading_zero(text: str) -> bool:
 
 def read_number(text: str, *, decimal_comma: bool = False) -> int | float | None:
     """Read 1,200.50 or, with `decimal_comma`, 1.200,50."""
+    if not decimal_comma and _PLAIN_DECIMAL.fullmatch(text):
+        return float(text)
     text = text.replace("−", "-")
     if decimal_comma:
         text = text.translate(_SWAP_MARKS)
@@ -85,20 +92,31 @@ def read_time(text: str) -> time | None:
         return None
 
 
-def read_date(text: str, *, day_first: bool = False) -> date | None:
-    """Read a day, with its time if it has one. `day_first` settles only the likes of 03/04/2020."""
-    found = next(filter(None, (pattern.fullmatch(text) for pattern in _DAYS)), None)
-    if not found:
+def read_date(text: str, *, day_first: bool = False, first_year: int | None = None) -> date | None:
+    """Read a day, with its time if it has one. `day_first` settles only the likes of 03/04/2020.
+
+    A year of two digits is read only as one of the hundred from `first_year` on.
+    """
+    try:
+        if iso := _ISO_DAY.fullmatch(text):
+            return datetime.fromisoformat(text) if iso["time"] else date.fromisoformat(text)
+        found = next(filter(None, (pattern.fullmatch(text) for pattern in _DAYS)), None)
+        return _date(found.groupdict(), day_first, first_year) if found else None
+    except ValueError:
         return None
-    parts = found.groupdict()
+
+
+def _date(parts: dict[str, str], day_first: bool, first_year: int | None) -> date | None:
     if "first" in parts:
         pair = parts["first"], parts["second"]
         parts["day"], parts["month"] = pair if day_first else pair[::-1]
-    try:
-        month = _MONTHS.get(parts["month"].lower()) or int(parts["month"])
-        day = date(int(parts["year"]), month, int(parts["day"]))
-    except ValueError:
-        return None
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        if first_year is None:
+            return None
+        year = first_year + (year - first_year) % 100
+    month = _MONTHS.get(parts["month"].lower()) or int(parts["month"])
+    day = date(year, month, int(parts["day"]))
     if not parts["time"]:
         return day
     clock = read_time(parts["time"])

@@ -1,93 +1,104 @@
-"""Which files hold facts, and what each holds: an RDF graph, triples in text, or a table."""
+"""What each file holds: an RDF graph, triples in text, or tables."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from hybridsp.errors import FileError
-from hybridsp.files import read_text
-from hybridsp.kb.loaders.delimited import DELIMITED_SUFFIXES, Sheet, parse_sheet
+from hybridsp.files import read_text, stem_of, suffix_of
+from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.delimited import Sheet, parse_sheet, sheet_table
+from hybridsp.kb.loaders.documents import JSON_SUFFIXES, read_json
+from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES, read_workbook
+from hybridsp.kb.loaders.locating import PLAIN_TEXT, SUPPORTED, Located
+from hybridsp.kb.loaders.parquet import PARQUET_SUFFIXES, read_parquet
 from hybridsp.kb.loaders.rdf import RDF_FORMATS
-from hybridsp.kb.loaders.table import Table, read_table
+from hybridsp.kb.loaders.settings import Settings
+from hybridsp.kb.loaders.sqlite import SQLITE_SUFFIXES, read_sqlite
+from hybridsp.kb.loaders.table import Table
 from hybridsp.kb.loaders.triples import holds_triples
+from hybridsp.progress import log
 
-_PLAIN_TEXT = ".txt"
-VIEWS_SUFFIX = ".views"
-_SUFFIXES = (*RDF_FORMATS, *DELIMITED_SUFFIXES, _PLAIN_TEXT)
-_UNRELATED_PREFIXES = (".", "~$")
-_UNRELATED_STEMS = frozenset({"readme", "license", "licence"})
+_TABLE_READERS: dict[str, Callable[[Path], list[Table[RawColumn]]]] = {
+    **dict.fromkeys(JSON_SUFFIXES, read_json),
+    **dict.fromkeys(WORKBOOK_SUFFIXES, read_workbook),
+    **dict.fromkeys(PARQUET_SUFFIXES, read_parquet),
+    **dict.fromkeys(SQLITE_SUFFIXES, read_sqlite),
+}
+_NAMED_AS_EXAMPLES = re.compile(r"(?i)(?<![a-z])(train|test|dev|valid|eval|example|question)")
 
 
 @dataclass
 class Sources:
     graphs: list[Path] = field(default_factory=list)
     triples: list[Sheet] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[Table[RawColumn]] = field(default_factory=list)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """What looks like data but gives no facts, with the reason."""
 
 
-def gather_sources(paths: Sequence[Path]) -> Sources:
-    """Sort the files, and those in the folders, by what they hold. Each is taken once."""
+def gather_sources(located: Located, settings: Settings) -> Sources:
+    """Sort the files, and those in the folders, by what they hold."""
     sources = Sources()
-    taken: set[Path] = set()
-
-    def take(path: Path, *, named: bool) -> bool:
-        if path.resolve() not in taken and _add(path, sources, named=named):
-            taken.add(path.resolve())
-        return path.resolve() in taken
-
-    for path in paths:
-        if not path.exists():
-            raise FileError(f"{path}: no such file or folder")
-        if path.is_dir():
-            if not sum(take(file, named=False) for file in _candidates(path)):
-                raise FileError(
-                    f"{path}: the folder has no files of facts ({', '.join(_SUFFIXES)})"
-                )
-        elif path.suffix.lower() != VIEWS_SUFFIX:
-            take(path, named=True)
-    if not taken:
-        raise FileError(f"{', '.join(map(str, paths))}: views need a file of facts beside them")
+    sources.skipped = {p: why for p, why in located.skipped.items() if not settings.ignores(p.name)}
+    named = {path.resolve() for path in located.named}
+    taken = {
+        path.resolve()
+        for path in located.data
+        if not settings.ignores(path.name) and _add(path, sources, named=path.resolve() in named)
+    }
+    for path, reason in sources.skipped.items():
+        log.warning("%s is left out: %s", path, reason)
+    for folder, files in located.folders.items():
+        if taken.isdisjoint(path.resolve() for path in files):
+            raise FileError(f"{folder}: the folder has no files of facts ({SUPPORTED})")
     return sources
-
-
-def _candidates(folder: Path) -> list[Path]:
-    try:
-        return sorted(
-            path
-            for path in folder.iterdir()
-            if path.suffix.lower() in _SUFFIXES
-            and not path.name.startswith(_UNRELATED_PREFIXES)
-            and path.stem.lower() not in _UNRELATED_STEMS
-            and not path.is_dir()
-        )
-    except OSError as error:
-        raise FileError(f"{folder}: {error.strerror}") from error
 
 
 def _add(path: Path, sources: Sources, *, named: bool) -> bool:
     """Whether the file holds facts. One that was `named`, not just found in a folder, must."""
-    suffix = path.suffix.lower()
-    if suffix not in _SUFFIXES:
-        raise FileError(f"{path}: not a supported kind of file ({', '.join(_SUFFIXES)})")
+
+    def skip(reason: str) -> bool:
+        if named:
+            raise FileError(f"{path}: {reason}")
+        sources.skipped[path] = reason
+        return False
+
+    def skip_examples() -> bool:
+        if not _NAMED_AS_EXAMPLES.search(stem_of(path)):
+            skip("it looks like examples; if it holds facts, give it with --kb")
+        return False
+
+    suffix = suffix_of(path)
     if suffix in RDF_FORMATS:
         sources.graphs.append(path)
         return True
+    if suffix in _TABLE_READERS:
+        tables = _TABLE_READERS[suffix](path)
+        headers = (column.name.partition(".")[0] for column in tables[0].columns)
+        if not named and suffix in JSON_SUFFIXES and _are_examples(headers):
+            return skip_examples()
+        if not any(table.columns for table in tables):
+            return skip("the file holds no records")
+        sources.tables += tables
+        return True
     text = read_text(path)
     # In plain text, commas are most likely punctuation.
-    if suffix == _PLAIN_TEXT and "\t" not in text and "|" not in text:
-        if named:
-            raise FileError(f"{path}: no triples or table separated by tabs or bars")
-        return False
+    if suffix == PLAIN_TEXT and "\t" not in text and "|" not in text:
+        return skip("no triples or table separated by tabs or bars")
     sheet = parse_sheet(text, path)
     if holds_triples(sheet):
         sources.triples.append(sheet)
-    elif named or (suffix != _PLAIN_TEXT and not _holds_examples(sheet)):
-        sources.tables.append(read_table(sheet))
+    elif not named and _are_examples(sheet.header.cells):
+        return skip_examples()
+    elif not named and suffix == PLAIN_TEXT:
+        return skip("it holds no triples; if it is a table, give it with --kb or name it .tsv")
     else:
-        return False
+        sources.tables.append(sheet_table(sheet))
     return True
 
 
-def _holds_examples(sheet: Sheet) -> bool:
-    headers = {cell.lower() for cell in sheet.header.cells}
-    return "question" in headers and (len(headers) == 1 or bool(headers & {"answer", "form"}))
+def _are_examples(headers: Iterable[str]) -> bool:
+    names = {header.lower() for header in headers}
+    return "question" in names and (len(names) == 1 or bool(names & {"answer", "form"}))

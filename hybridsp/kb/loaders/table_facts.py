@@ -1,150 +1,179 @@
 """The facts that tables state: a class for each table, and a property for each column."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import compress, repeat
+from operator import is_not
+from typing import Any
 
 from hybridsp.errors import FileError
 from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.columns import Column, text_column
-from hybridsp.kb.loaders.layout import Layout, holds_names, identity, infer_layouts
-from hybridsp.kb.loaders.table import Table
-from hybridsp.logic.trees import Predicate
-from hybridsp.logic.values import Entity, Value
+from hybridsp.kb.loaders.columns import Column
+from hybridsp.kb.loaders.layout import infer_layouts
+from hybridsp.kb.loaders.profile import as_text, identity, labels, marks
+from hybridsp.kb.loaders.provenance import NOTE, ColumnLayout, Role, TableLayout, to_note
+from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.table_words import readable_words
+from hybridsp.logic.values import Entity, Kind, Value
+
+_WORD = re.compile(r"[^\W_]+")
+_SEVERAL = -1
+
+Values = Sequence[Value | None]
 
 
-def add_tables(tables: Sequence[Table], facts: Facts) -> None:
-    _check_names(tables)
+def add_tables(tables: Sequence[Table[Column]], facts: Facts) -> None:
+    if not tables:
+        return
     layouts = infer_layouts(tables)
-    ids = _Ids()
-    rows = {layout: _add_rows(layout, ids, facts) for layout in layouts}
-    categories = _Categories(layouts, facts)
-    headers: dict[str, list[str]] = defaultdict(list)
-    for table in tables:
-        for column in table.columns:
-            headers[column.name.casefold()].append(column.name)
-    table_names = {table.name.casefold() for table in tables}
-
-    for layout in layouts:
-        for column in layout.table.columns:
-            name, *shared = headers[column.name.casefold()]
-            values = _values(column, layout, rows, categories)
-            cells = zip(rows[layout], values, strict=True)
-            pairs = [(row, value) for row, value in cells if value is not None]
-            for predicate in [name, f"{layout.table.name}.{column.name}"] if shared else [name]:
-                _extend(facts, predicate, pairs)
-            if _is_category(column, layout) and name.casefold() not in table_names:
-                _extend(facts, name, [(value,) for _, value in pairs])
+    writer = _Writer(tables, layouts, facts)
+    for table, layout in zip(tables, layouts, strict=True):
+        writer.add_columns(table, layout)
+        for name, phrase in readable_words(layout):
+            if phrase not in facts.predicate_words[name]:
+                facts.predicate_words[name].append(phrase)
+    facts.notes[NOTE] = to_note(layouts)
 
 
-class _Ids:
-    """Ids that can be typed in a form, such as `players_dani_alves`, each given out once."""
+def row_id(table: str, mark: object) -> str:
+    """An id that can be typed in a form, such as `players_dani_alves`.
 
-    def __init__(self) -> None:
-        self._uses: Counter[str] = Counter()
-
-    def new(self, table: Table, mark: object) -> Entity:
-        stem = "_".join(re.findall(r"[^\W_]+", f"{table.name} {mark}".lower()))
-        self._uses[stem] += 1
-        # No stem has a double underscore, so the suffix of a repeat cannot clash with one.
-        return Entity(stem if self._uses[stem] == 1 else f"{stem}__{self._uses[stem]}")
+    The mark is the row's key, or else its label, or else its number. Where that gives two rows one
+    id, the second has `__2` after it.
+    """
+    return "_".join(_WORD.findall(f"{table} {mark}".lower()))
 
 
-class _Categories:
-    """One entity for each text, whatever its letter case and column, so that columns join."""
-
-    def __init__(self, layouts: Sequence[Layout], facts: Facts) -> None:
+class _Writer:
+    def __init__(
+        self, tables: Sequence[Table[Column]], layouts: Sequence[TableLayout], facts: Facts
+    ) -> None:
         self._facts = facts
-        self._spellings: dict[str, str] = {}
-        counts = Counter(
-            str(value)
-            for layout in layouts
-            for column in layout.table.columns
-            if _is_category(column, layout)
-            for value in column.values
-            if value is not None
-        )
-        for text, _ in counts.most_common():
-            self._spellings.setdefault(identity(text), text)
+        self._tables = {table.name: table for table in tables}
+        self._ids: set[str] = set()
+        self._repeats: Counter[str] = Counter()
+        self._categories: dict[str, Entity] = {}
+        self._rows = {
+            table.name: self._add_rows(table, layout)
+            for table, layout in zip(tables, layouts, strict=True)
+            if layout.is_class
+        }
+        # One entity for each text, whatever its letter case and column, so that columns join.
+        spellings: Counter[Value | None] = Counter()
+        for table, layout in zip(tables, layouts, strict=True):
+            for column in layout.columns:
+                if column.role == Role.CATEGORY:
+                    spellings.update(table.column(column.name).values)
+        del spellings[None]
+        for text, _ in spellings.most_common():
+            self._category(str(text))
 
-    def entity(self, text: str) -> Entity:
-        entity = Entity(self._spellings.setdefault(identity(text), text))
-        self._facts.labels.setdefault(entity, entity.id)
-        return entity
+    def add_columns(self, table: Table[Column], layout: TableLayout) -> None:
+        ends = []
+        for plan in layout.columns:
+            column = table.column(plan.name)
+            values = self._values(table, column, plan)
+            if plan.name in layout.link:
+                ends.append(values)
+            if plan.predicates:
+                rows, owners = self._rows[table.name], column.source.owners
+                subjects = rows if owners is None else [rows[owner] for owner in owners]
+                self._add(plan.predicates, subjects, values)
+            if plan.category:
+                members = dict.fromkeys(column.meanings.values())
+                self._add([plan.category], [self._category(str(text)) for text in members])
+        if ends:
+            self._add([layout.name], *ends)
 
+    def _add(self, names: Iterable[str], *columns: Values) -> None:
+        """Add the rows that lack no value."""
+        kept: Sequence[Sequence[Any]] = columns
+        for place in range(len(kept)):
+            present = list(map(is_not, kept[place], repeat(None)))
+            if not all(present):
+                kept = [list(compress(column, present)) for column in kept]
+        for name in names if kept[0] else ():
+            self._facts.add_columns(name, *kept)
 
-def _check_names(tables: Sequence[Table]) -> None:
-    seen: dict[str, Table] = {}
-    for table in tables:
-        if (other := seen.setdefault(table.name.casefold(), table)) is not table:
-            raise FileError(
-                f"{table.path}: {other.path} is also a table {table.name!r}; rename one"
-            )
+    def _add_rows(self, table: Table[Column], layout: TableLayout) -> list[Entity]:
+        """An id comes from the row's key or name, so that it survives changes to other rows."""
+        names = labels(table, layout.naming) if layout.naming else [None] * table.size
+        keys = names
+        if layout.key:
+            is_single = len(layout.key) == 1
+            keys = table.column(layout.key[0]).values if is_single else labels(table, layout.key)
+        stem = row_id(table.name, "")
+        ids = [
+            f"{stem}_{key}" if type(key) is int else row_id(stem, number if key is None else key)
+            for number, key in enumerate(keys, 1)
+        ]
+        rows = list(map(Entity, self._unique(ids)))
+        self._facts.add_columns(table.name, rows)
+        named = zip(rows, names, strict=True)
+        self._facts.labels.update((row, str(name)) for row, name in named if name)
+        has_code = len(layout.key) == 1 and table.column(layout.key[0]).kind == Kind.TEXT
+        if has_code and layout.key != layout.naming:
+            for row, key in zip(rows, keys, strict=True):
+                if key is not None:
+                    self._facts.aliases[row].append(str(key))
+        return rows
 
+    def _unique(self, ids: list[str]) -> list[str]:
+        if len(fresh := set(ids)) == len(ids) and self._ids.isdisjoint(fresh):
+            self._ids |= fresh
+            return ids
+        for position, name in enumerate(ids):
+            if name in self._ids:
+                self._repeats[name] += 1
+                # No other id has a double underscore, so this one cannot clash.
+                ids[position] = f"{name}__{self._repeats[name] + 1}"
+            self._ids.add(name)
+        return ids
 
-def _add_rows(layout: Layout, ids: _Ids, facts: Facts) -> list[Entity]:
-    """An id comes from the row's key or name, so that it survives changes to other rows."""
-    entities = []
-    for row, label in enumerate(layout.labels):
-        key = layout.key.values[row] if layout.key else None
-        entity = ids.new(layout.table, (label or row + 1) if key is None else key)
-        facts.add(layout.table.name, entity)
-        if label:
-            facts.labels[entity] = label
-        if isinstance(key, str):
-            facts.aliases[entity].append(key)
-        entities.append(entity)
-    return entities
+    def _category(self, text: str) -> Entity:
+        key = identity(text)
+        if key not in self._categories:
+            # A text may happen to spell the id of a row.
+            entity = self._categories[key] = Entity(f"{text}__0" if text in self._ids else text)
+            self._facts.labels.setdefault(entity, text)
+        return self._categories[key]
 
+    def _values(self, table: Table[Column], column: Column, plan: ColumnLayout) -> Values:
+        if plan.reference:
+            return self._referents(table, column, plan.reference)
+        if plan.role == Role.CATEGORY:
+            entities = {cell: self._category(str(text)) for cell, text in column.meanings.items()}
+            return list(map(entities.get, column.source.cells))
+        return as_text(column).values if plan.role == Role.NAME else column.values
 
-def _is_category(column: Column, layout: Layout) -> bool:
-    has_role = column is layout.key or column in layout.naming or column in layout.references
-    return not has_role and holds_names(column)
-
-
-def _values(
-    column: Column,
-    layout: Layout,
-    rows: Mapping[Layout, Sequence[Entity]],
-    categories: _Categories,
-) -> Sequence[Value | None]:
-    if column in layout.naming:
-        return text_column(column.source).values
-    if column in layout.references:
-        entities = dict(_referents(column, layout, rows, categories))
-    elif _is_category(column, layout):
-        entities = {value: categories.entity(str(value)) for value in _distinct(column)}
-    else:
-        return column.values
-    return [None if value is None else entities[value] for value in column.values]
-
-
-def _referents(
-    column: Column,
-    layout: Layout,
-    rows: Mapping[Layout, Sequence[Entity]],
-    categories: _Categories,
-) -> Iterator[tuple[Value, Entity]]:
-    """The row that each value refers to. One that refers to no row is an entity of its own."""
-    reference = layout.references[column]
-    for value in _distinct(column):
-        match reference.rows.get(identity(value)):
-            case None:
-                yield value, categories.entity(str(value))
-            case [row]:
-                yield value, rows[reference.target][row]
-            case several:
+    def _referents(self, table: Table[Column], column: Column, reference: ForeignKey) -> Values:
+        """The row that each value refers to. One that refers to no row is an entity of its own."""
+        target, rows = self._tables[reference.table], self._rows[reference.table]
+        width = len(reference.columns)
+        wanted = marks(table, reference.columns, width)
+        offered = marks(target, reference.target, width) if reference.target else range(target.size)
+        exact = _positions(offered)
+        loose: Mapping[Hashable, int] | None = None
+        found: dict[Value | None, Entity] = {}
+        for mark, value in dict(zip(wanted, column.values, strict=True)).items():
+            if mark is None:
+                continue
+            if (position := exact.get(mark)) is None:
+                loose = loose or _positions([None if m is None else identity(m) for m in offered])
+                position = loose.get(identity(mark))
+            if position == _SEVERAL:
                 raise FileError(
-                    f"{column.source.locate(str(value), layout.table.path)} is the name of "
-                    f"{len(several)} rows of {reference.target.table.path.name}; "
-                    "give them different names, or refer to them by a column of ids"
+                    f"{column.source.locate(wanted.index(mark), table.place)} is the name of "
+                    f"several rows of {target.place}; give them different names, refer to them by "
+                    "a column of ids, or set references = false for it in the settings file"
                 )
+            found[mark] = self._category(str(value)) if position is None else rows[position]
+        return list(map(found.get, wanted))
 
 
-def _distinct(column: Column) -> list[Value]:
-    return [value for value in dict.fromkeys(column.values) if value is not None]
-
-
-def _extend(facts: Facts, name: str, rows: Sequence[tuple[Value, ...]]) -> None:
-    if rows:
-        facts.rows[Predicate(name, len(rows[0]))] += rows
+def _positions(values: Sequence[Hashable]) -> dict[Hashable, int]:
+    positions = dict(zip(values, range(len(values)), strict=True))
+    if len(positions) < len(values):
+        positions.update((value, _SEVERAL) for value, n in Counter(values).items() if n > 1)
+    return positions

@@ -1,0 +1,82 @@
+"""The sheets of an Excel or OpenDocument workbook, each as a table."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+from hybridsp.errors import FileError
+from hybridsp.files import check_expansion, reading
+from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.grid import grid_columns, header_position, is_filled
+from hybridsp.kb.loaders.limits import check_cells
+from hybridsp.kb.loaders.stored import plain_cells
+from hybridsp.kb.loaders.table import Table
+from hybridsp.progress import log
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+_UNNAMED_SHEET = re.compile(
+    r"(?i)(sheet|tabelle|feuil(le)?|hoja|foglio|planilha|blad|лист|data) ?\d*"
+)
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
+
+
+def read_workbook(path: Path) -> list[Table[RawColumn]]:
+    """A formula gives the value that was last saved for it; none is worked out."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    tables = []
+    try:
+        with reading(path):
+            _check_size(path)
+            with CalamineWorkbook.from_path(path) as book:
+                for about in book.sheets_metadata:
+                    if about.visible != SheetVisibleEnum.Visible:
+                        log.warning("%s: the hidden sheet %r is left out", path, about.name)
+                    elif table := _table(book.get_sheet_by_name(about.name), path):
+                        tables.append(table)
+    except (CalamineError, BadZipFile) as error:
+        raise FileError(f"{path}: not readable as a workbook: {error}") from error
+    if not tables:
+        raise FileError(f"{path}: no sheet has a header with rows below it")
+    return tables
+
+
+def _check_size(path: Path) -> None:
+    """The reader makes room for every cell between a sheet's corners, however few are filled."""
+    if not is_zipfile(path):
+        return
+    with ZipFile(path) as archive:
+        parts = archive.infolist()
+        check_expansion(path, path.stat().st_size, sum(part.file_size for part in parts))
+        for part in parts:
+            if "worksheets/" in part.filename and (
+                found := _FILLED_CELL.findall(archive.read(part))
+            ):
+                letters = max({letters for letters, _ in found}, key=lambda s: (len(s), s))
+                width = sum(26**n * (code - 64) for n, code in enumerate(reversed(letters)))
+                check_cells(width * int(found[-1][1]), path)
+
+
+def _table(sheet: "CalamineSheet", path: Path) -> Table[RawColumn] | None:
+    grid: Sequence[list[Any]] = sheet.to_python(skip_empty_area=False)
+    lines = [number for number, row in enumerate(grid, 1) if any(map(is_filled, row))]
+    if not lines:
+        return None
+    lines = lines[header_position([grid[line - 1] for line in lines], lines) :]
+    if len(lines) == 1:
+        log.warning("%s: the sheet %r is left out: it has no rows of data", path, sheet.name)
+        return None
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in grid[top + 1 : bottom + 1] if top >= lines[0] else ():
+            row[left : left + 1] = grid[top][left : left + 1]  # it stands for each row it spans
+    header, *rows = (grid[line - 1] for line in lines)
+    titles = [str(cell) for cell in plain_cells(header)]
+    cells = [plain_cells(column) for column in zip(*rows, strict=True)]
+    columns = grid_columns(titles, cells, lines, f"{path}, {sheet.name!r}", "row")
+    name = path.stem if _UNNAMED_SHEET.fullmatch(sheet.name) else sheet.name
+    return Table(name, path, len(columns[0].cells), columns, sheet.name)
