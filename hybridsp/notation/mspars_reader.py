@@ -4,11 +4,18 @@ import re
 from collections.abc import Mapping
 
 from hybridsp.errors import FormError, IllTypedError
-from hybridsp.logic.operators import SUPERLATIVES, exists, op
+from hybridsp.logic.operators import exists, op
 from hybridsp.logic.terms import Const, Term, apply, fresh, lam
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import INDIVIDUAL, PAIRS, SET, TRUTH, Type, describe
-from hybridsp.notation.mspars_words import COMPARATIVES, EXTREMES, REVERSED, extreme, meaning_of
+from hybridsp.notation.mspars_words import (
+    COMPARATIVES,
+    EXTREMES,
+    REVERSED,
+    SUPERLATIVES,
+    extreme,
+    meaning_of,
+)
 from hybridsp.notation.names import Names, Reference
 from hybridsp.notation.parsing import parse
 from hybridsp.notation.reading import Reading

@@ -11,7 +11,7 @@ from enum import Enum, auto
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import SUPERLATIVES, conjoin, conjuncts
+from hybridsp.logic.operators import conjoin, conjuncts
 from hybridsp.logic.terms import (
     App,
     Atom,
@@ -33,6 +33,7 @@ from hybridsp.notation.mspars_words import (
     EXTREMES,
     OPERATOR_WORDS,
     REVERSED,
+    SUPERLATIVES,
     extreme,
     meaning_of,
 )
@@ -260,7 +261,7 @@ def _as_extreme(members: Term) -> tuple[str, Sequence[Term]] | None:
     for part in subterms(members):
         if isinstance(part, App) and isinstance(ranked := part.function, Op) and not ranked.loose:
             word = ranked.operator.removeprefix("arg")
-            if canonical(extreme(word, *ranked.arguments)) == members:
+            if word in EXTREMES and canonical(extreme(word, *ranked.arguments)) == members:
                 return word, ranked.arguments
     return None
 
