@@ -2,6 +2,16 @@
 
 from hybridsp.data.answers import GoldAnswer
 from hybridsp.data.example import AnswerItem, Example
+from hybridsp.data.lists import read_paraphrases, read_schema
 from hybridsp.data.reading import read_dialogues, read_examples, read_items
 
-__all__ = ["AnswerItem", "Example", "GoldAnswer", "read_dialogues", "read_examples", "read_items"]
+__all__ = [
+    "AnswerItem",
+    "Example",
+    "GoldAnswer",
+    "read_dialogues",
+    "read_examples",
+    "read_items",
+    "read_paraphrases",
+    "read_schema",
+]
