@@ -1,10 +1,12 @@
-"""Aggregates and superlatives of many groups at once."""
+"""Comparisons, aggregates and superlatives of many rows and groups at once."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hybridsp.execution.table import run_starts
+from hybridsp.execution.members import Mask, run_starts
 from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
 from hybridsp.kb.relation import row_keys
 from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST
@@ -12,47 +14,85 @@ from hybridsp.logic.values import Kind
 
 NO_VALUE = -1
 """The code for the average, minimum or maximum of nothing. It equals no value, itself included."""
+EXTREMES = {"max": "argmax", "min": "argmin"}
 
 # What a double holds for certain, so that 0.1 + 0.2 is 0.3.
 _SIGNIFICANT_DIGITS = 15
+_ROWS_PER_PLACE = 64  # that are sorted at first, for each place that a superlative asks for
+_COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 
 
-def count(groups: Codes, size: int, dictionary: Dictionary) -> Codes:
-    counts, positions = np.unique(np.bincount(groups, minlength=size), return_inverse=True)
-    return dictionary.encode_all(counts.tolist())[positions]
+def compare(name: str, left: Codes, right: Codes, dictionary: Dictionary) -> Mask:
+    """Where an ordering holds. A side with a single value is compared with all of the other."""
+    kinds, magnitudes = dictionary.kinds, dictionary.magnitudes
+    comparable = (left != NO_VALUE) & (right != NO_VALUE) & (kinds[left] == kinds[right])
+    ordered: Mask = comparable & _COMPARE[name](magnitudes[left], magnitudes[right])
+    return ordered
+
+
+def encode_counts(counts: Codes, dictionary: Dictionary) -> Codes:
+    codes = np.bincount(counts)
+    occurring = codes.nonzero()[0]
+    codes[occurring] = dictionary.encode_all(occurring.tolist())
+    return codes[counts]
 
 
 def aggregate(name: str, groups: Codes, values: Codes, size: int, dictionary: Dictionary) -> Codes:
     """The sum, average, min or max of the values in each of `size` groups."""
     result = np.full(size, dictionary.encode(0) if name == "sum" else NO_VALUE)
-    if name in ("min", "max"):
-        best = winners(
-            groups,
-            np.arange(len(values)),
-            values,
-            "argmax" if name == "max" else "argmin",
-            1,
-            dictionary,
-        )
+    if name in EXTREMES:
+        best = _best_rows(groups, _scores(EXTREMES[name], values, dictionary), size)
         result[groups[best]] = values[best]
         return result
-    rows = np.flatnonzero(dictionary.kinds[values] == KIND_CODES[Kind.NUMBER])
-    rows = rows[groups[rows].argsort()]
-    for run in np.split(rows, np.flatnonzero(run_starts(groups[rows])))[1:]:
-        total = math.fsum(dictionary.magnitudes[values[run]])
-        total = total / len(run) if name == "average" else total
-        if not total.is_integer():
-            total = float(f"{total:.{_SIGNIFICANT_DIGITS}g}")
-        result[groups[run[0]]] = dictionary.encode(total)
+    rows = (dictionary.kinds[values] == KIND_CODES[Kind.NUMBER]).nonzero()[0]
+    if size > 1:
+        rows = rows[groups[rows].argsort()]
+    groups, numbers = groups[rows], dictionary.magnitudes[values[rows]].data
+    starts = run_starts(groups).nonzero()[0]
+    spans = pairwise([*starts.tolist(), len(rows)])
+    totals = [_total(name, numbers[start:end]) for start, end in spans]
+    result[groups[starts]] = dictionary.encode_all(totals)
     return result
 
 
 def winners(
-    groups: Codes, members: Codes, degrees: Codes, name: str, rank: int, dictionary: Dictionary
+    name: str, rank: int, groups: Codes, members: Codes, degrees: Codes, dictionary: Dictionary
 ) -> Codes:
-    """A row for each member that a superlative chooses in its group."""
-    scores = dictionary.magnitudes[degrees] * (-1 if name in LARGEST_FIRST else 1)
-    rows = np.flatnonzero(~np.isnan(scores))
+    """The rows whose members a superlative chooses in their groups. A member may have several."""
+    scores, size = _scores(name, degrees, dictionary), int(groups.max(initial=0)) + 1
+    if rank == 1:
+        return _best_rows(groups, scores, size)
+    if size == 1 and (leading := rank * _ROWS_PER_PLACE) < len(scores):
+        rows = (scores <= np.partition(scores, leading)[leading]).nonzero()[0]
+        rows = _placed(name, rank, groups, members, scores, rows)
+        if is_decided(name, rank, len(rows)):
+            return rows
+    return _placed(name, rank, groups, members, scores, (~np.isnan(scores)).nonzero()[0])
+
+
+def is_decided(name: str, rank: int, chosen: int) -> bool:
+    """Whether so many members, chosen among the best rows, leave no place for the other rows."""
+    return chosen >= (rank if name in CUTOFFS else 1)
+
+
+def _scores(name: str, degrees: Codes, dictionary: Dictionary) -> NDArray[np.float64]:
+    """The lowest is the best."""
+    magnitudes = dictionary.magnitudes[degrees]
+    return -magnitudes if name in LARGEST_FIRST else magnitudes
+
+
+def _best_rows(groups: Codes, scores: NDArray[np.float64], size: int) -> Codes:
+    if size == 1:
+        return np.flatnonzero(scores == np.fmin.reduce(scores, initial=np.inf))
+    best = np.full(size, np.inf)
+    np.fmin.at(best, groups, scores)
+    return np.flatnonzero(scores == best[groups])
+
+
+def _placed(
+    name: str, rank: int, groups: Codes, members: Codes, scores: NDArray[np.float64], rows: Codes
+) -> Codes:
+    """Of some rows, the best one of each member whose place is wanted."""
     rows = rows[np.lexsort((scores[rows], groups[rows]))]
     best_of_member = np.unique(row_keys([groups[rows], members[rows]]), return_index=True)[1]
     rows = rows[np.sort(best_of_member)]
@@ -65,3 +105,8 @@ def winners(
     places -= np.maximum.accumulate(np.where(new_group, places, 0)) - 1
     chosen: Codes = rows[places <= rank if name in CUTOFFS else places == rank]
     return chosen
+
+
+def _total(name: str, numbers: memoryview) -> float:
+    total = math.fsum(numbers) / (len(numbers) if name == "average" else 1)
+    return total if total.is_integer() else float(f"{total:.{_SIGNIFICANT_DIGITS}g}")

@@ -1,4 +1,4 @@
-"""Which formulas can be solved with the variables bound so far, and in what order.
+"""Which formulas can be solved with the variables bound so far, at what cost, and in what order.
 
 Sets of variables are bit masks over de Bruijn indices, as in `Term.loose`.
 """
@@ -6,9 +6,16 @@ Sets of variables are bit masks over de Bruijn indices, as in `Term.loose`.
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from math import inf
+from typing import TYPE_CHECKING
 
+from hybridsp.execution.steps import as_step
 from hybridsp.logic.operators import conjuncts, op
 from hybridsp.logic.terms import App, Atom, Lam, Op, Term, Var, shift
+from hybridsp.logic.trees import Predicate
+
+if TYPE_CHECKING:
+    from hybridsp.execution.sets import Sets
 
 
 class Priority(IntEnum):
@@ -59,12 +66,64 @@ def is_set(formula: Term) -> bool:
     return formula.loose.bit_count() == 1 and _is_ready(formula, 0)
 
 
-def priority(formula: Term, bound: int) -> Priority:
+def cheapest(ready: Sequence[Term], bound: int, sets: "Sets") -> Term:
+    """The conjunct to solve next: of those with the best priority, the one with the fewest rows."""
+    if len(ready) == 1:
+        return ready[0]
+    priorities = [_priority(part, bound) for part in ready]
+    best = min(priorities)
+    first = [part for part, priority in zip(ready, priorities, strict=True) if priority == best]
+    if len(first) == 1 or best in (Priority.LOOKUP, Priority.TEST):
+        return first[0]
+    if best is Priority.SET and sets.indexes.is_small:
+        return min(first, key=lambda part: len(sets.members(part)))
+    if best is Priority.SET:
+        return min(first, key=lambda part: estimate(part, sets))
+    return min(first, key=lambda part: _growth(part, bound, sets))
+
+
+def estimate(formula: Term, sets: "Sets") -> float:
+    """About how many rows it takes to list the values of a formula's one variable."""
+    indexes = sets.indexes
+    match formula:
+        case Atom(name, (Var(),)):
+            return len(indexes.column(name, 1, 0).members)
+        case Atom(name, arguments) if is_set(formula):
+            for place, argument in enumerate(arguments):
+                if not argument.loose:
+                    column = indexes.column(name, len(arguments), place)
+                    return len(column.rows_of(sets.value(argument)))
+        case Op("exists", (members,)) if step := as_step(members):
+            back = indexes.link(step.predicate, 1 - step.place)
+            if step.conditions and (limited := sets.within_limits(step)) is not None:
+                return len(limited)
+            ends = min((estimate(part, sets) for part in step.conditions), default=inf)
+            return back.size if ends >= back.size else min(back.size, ends * back.column.fanout)
+        case Op("and", parts) if any(part.loose for part in parts):
+            return min(estimate(part, sets) for part in parts if part.loose)
+        case Op("or", parts) if is_set(formula):
+            return sum(estimate(part, sets) for part in parts)
+        case App() | Op("=") if is_set(formula):
+            return 1
+    return indexes.facts if is_set(formula) else inf
+
+
+def _priority(formula: Term, bound: int) -> Priority:
     if not formula.loose & ~bound:
         return Priority.LOOKUP if is_set(formula) or not formula.loose else Priority.TEST
     if formula.loose & bound:
         return Priority.JOIN
     return Priority.SET if is_set(formula) else Priority.SCAN
+
+
+def _growth(formula: Term, bound: int, sets: "Sets") -> float:
+    """How many rows a formula makes of each one. Of all but atoms, nothing is known."""
+    if type(formula) is not Atom:
+        return inf
+    name, arity = formula.predicate, len(formula.arguments)
+    known = [at for at, argument in enumerate(formula.arguments) if not argument.loose & ~bound]
+    fanouts = (sets.indexes.column(name, arity, place).fanout for place in known)
+    return min(fanouts, default=len(sets.kb.relations[Predicate(name, arity)]))
 
 
 def widen(conjunction: Term, stuck: Sequence[Term]) -> Term | None:

@@ -1,15 +1,13 @@
-"""Tables of variable bindings, and the few array operations that queries reduce to."""
+"""Tables of variable bindings."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hybridsp.execution.members import Mask, codes_of, distinct, run_starts
 from hybridsp.kb.dictionary import Codes
 from hybridsp.kb.relation import row_keys
-
-Mask = NDArray[np.bool_]
 
 GROUP = -1
 """The column that says which of the caller's groups a row belongs to."""
@@ -24,11 +22,16 @@ class Table(NamedTuple):
     def empty(cls, levels: Iterable[int]) -> "Table":
         return cls(dict.fromkeys(levels, np.empty(0, np.int64)), 0)
 
+    @classmethod
+    def of(cls, level: int, column: Codes) -> "Table":
+        return cls({level: column}, len(column))
+
     def take(self, rows: Codes) -> "Table":
         return Table({level: column[rows] for level, column in self.columns.items()}, len(rows))
 
     def where(self, mask: Mask) -> "Table":
-        return self.take(mask.nonzero()[0])
+        rows = mask.nonzero()[0]
+        return self if len(rows) == self.size else self.take(rows)
 
     def bind(self, level: int, column: Codes) -> "Table":
         return Table(self.columns | {level: column}, self.size)
@@ -39,17 +42,27 @@ class Table(NamedTuple):
         if self.size <= 1 or not columns:
             return Table(columns, min(self.size, 1))
         keys = row_keys(list(columns.values()))
+        if len(columns) == 1:
+            return Table.of(next(iter(columns)), codes_of(distinct(keys)))
+        if _is_rising(keys):
+            return Table(columns, self.size)
         order = keys.argsort()
         return Table(columns, self.size).take(order[run_starts(keys[order])])
 
     def group(self, levels: Sequence[int]) -> tuple["Table", Codes]:
         """The distinct rows of some columns, numbered in `GROUP`, and each row's number."""
         if not levels:
-            return Table({GROUP: np.zeros(1, np.int64)}, 1), np.zeros(self.size, np.int64)
-        columns = {level: self.columns[level] for level in levels}
-        keys = row_keys(list(columns.values()))
-        _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
-        return Table(columns, self.size).take(first).bind(GROUP, np.arange(len(first))), numbers
+            return Table.of(GROUP, np.zeros(1, np.int64)), np.zeros(self.size, np.int64)
+        table = Table({level: self.columns[level] for level in levels}, self.size)
+        keys = row_keys(list(table.columns.values()))
+        if _is_rising(keys):
+            numbers = np.arange(self.size)
+            return table.bind(GROUP, numbers), numbers
+        order = keys.argsort()
+        starts, numbers = run_starts(keys[order]), np.empty(self.size, np.int64)
+        numbers[order] = starts.cumsum() - 1
+        table = table.take(order[starts])
+        return table.bind(GROUP, np.arange(table.size)), numbers
 
 
 UNIT = Table({}, 1)
@@ -62,22 +75,5 @@ def union(tables: Sequence[Table]) -> Table:
     return Table(columns, sum(table.size for table in tables)).select(levels)
 
 
-def run_starts(keys: NDArray[np.generic]) -> Mask:
-    """Where a sorted array holds a new value."""
-    starts = np.ones(len(keys), np.bool_)
-    starts[1:] = keys[1:] != keys[:-1]
-    return starts
-
-
-def contains(members: Codes, values: Codes) -> Mask:
-    """Which values are among the sorted members."""
-    if not len(members):
-        return np.zeros(len(values), np.bool_)
-    found: Mask = members.take(members.searchsorted(values), mode="clip") == values
-    return found
-
-
-def expand(starts: Codes, counts: Codes) -> tuple[Codes, Codes]:
-    """Every position in the given ranges, each with the number of its range."""
-    owners = np.arange(len(starts)).repeat(counts)
-    return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
+def _is_rising(keys: Codes) -> bool:
+    return not np.count_nonzero(keys[1:] <= keys[:-1])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hybridsp.execution import Executor, executor
+from hybridsp.execution import Executor, aggregates, cache, indexes, members, ordered, sets
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import OPERATORS, SUPERLATIVES
 from hybridsp.logic.sorts import infer_kinds
@@ -10,25 +10,38 @@ from hybridsp.logic.terms import Const, Op, subterms
 from hybridsp.logic.typecheck import check
 from hybridsp.logic.values import Kind, Sort, kind_of
 from tests.oracles.evaluator import evaluate
+from tests.oracles.random_sets import random_set
 from tests.oracles.random_terms import random_term
 from tests.oracles.samples import SEEDS, sample
 
+# Thresholds under which a tiny world is executed as a large one would be.
+LARGE = [(indexes, "SMALL", 0), (members, "FEW", 1), (aggregates, "_ROWS_PER_PLACE", 1)]
+SPARSE = [
+    *LARGE,
+    *((members, "_SPARSE", 0), (indexes, "_SCAN_SHARE", 0), (ordered, "_FIRST_ROWS", 1)),
+    *((sets, "_COST_OF_A_TEST", 0), (sets, "_COST_OF_A_CALL", 0)),
+]
 
+
+@pytest.mark.parametrize("generate", [random_term, random_set])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_executor_agrees_with_the_naive_evaluator(seed: int) -> None:
-    world, terms = sample(seed, random_term)
-    kb = world.knowledge_base()
-    warm = Executor(kb)
-    for term in terms:
-        form, expected = canonical(term), evaluate(term, world)
-        check(form, kb.schema)
-        for denotation in (Executor(kb).execute(form), warm.execute(form)):
-            assert set(map(Const, denotation)) == expected, term
-            assert len(denotation) == len(expected), term
+def test_executor_agrees_with_the_naive_evaluator(seed, generate, monkeypatch) -> None:
+    world, terms = sample(seed, generate)
+    cases = [(canonical(term), evaluate(term, world)) for term in terms]
+    for thresholds in ([], LARGE, SPARSE):
+        for threshold in thresholds:
+            monkeypatch.setattr(*threshold)
+        kb = world.knowledge_base()
+        warm = Executor(kb)
+        for form, expected in cases:
+            check(form, kb.schema)
+            for denotation in (Executor(kb).execute(form), warm.execute(form)):
+                assert set(map(Const, denotation)) == expected, form
+                assert len(denotation) == len(expected), form
 
 
 def test_answers_survive_a_cache_that_keeps_overflowing(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(executor, "_MAX_KEPT_VALUES", 500)
+    monkeypatch.setattr(cache, "_MAX_KEPT_VALUES", 500)
     world, terms = sample(0, random_term)
     forgetful = Executor(world.knowledge_base())
     for term in terms:

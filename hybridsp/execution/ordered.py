@@ -1,0 +1,133 @@
+"""Limits, superlatives and aggregates that depend on no variable. Most need only a ranking."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hybridsp.execution import aggregates
+from hybridsp.execution.aggregates import EXTREMES, NO_VALUE, is_decided
+from hybridsp.execution.indexes import Link, Pairs
+from hybridsp.execution.joins import Joins, ranked_rows
+from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct
+from hybridsp.execution.planning import estimate
+from hybridsp.execution.steps import Limit, Step, as_limit, outer_place
+from hybridsp.kb.dictionary import Codes
+from hybridsp.logic.operators import LARGEST_FIRST, conjoin, conjuncts
+from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, body_of
+
+if TYPE_CHECKING:
+    from hybridsp.execution.sets import Sets
+
+_FIRST_ROWS = 32  # of a ranking, that are tried for each place that a superlative asks for
+_GROWTH = 8
+
+
+def bound(limit: Limit, sets: "Sets") -> int | None:
+    """The code of the one value to compare with; None if no single one will do."""
+    if limit.value:
+        return sets.value(limit.value)
+    if (values := sets.common(limit.conditions)) is None:
+        return None
+    codes = codes_of(values)
+    if len(codes) < 2:
+        return int(codes[0]) if values else NO_VALUE
+    if np.ptp(sets.dictionary.kinds[codes]):
+        return None
+    return _aggregate("min" if ">" in limit.ordering else "max", codes, sets)
+
+
+def within_limits(step: Step, sets: "Sets") -> Codes | None:
+    """The sources of a step whose conditions are all limits, read off the ranking."""
+    limits = []
+    for condition in step.conditions:
+        if not (limit := as_limit(condition)):
+            return None
+        limits.append(limit)
+    ranking = sets.indexes.link(step.predicate, step.place).ranking
+    start, end = 0, len(ranking.sources)
+    for limit in limits:
+        if (code := bound(limit, sets)) is None or len(ranking.kinds) > 1:
+            return None
+        magnitude = sets.dictionary.magnitudes[code]
+        if (
+            code == NO_VALUE
+            or sets.dictionary.kinds[code] not in ranking.kinds
+            or np.isnan(magnitude)
+        ):
+            return ranking.sources[:0]
+        is_after = limit.ordering in (">", "<=")
+        edge = int(ranking.magnitudes.searchsorted(magnitude, "right" if is_after else "left"))
+        start, end = (max(start, edge), end) if ">" in limit.ordering else (start, min(end, edge))
+    return ranking.sources[start:end]
+
+
+def winners(superlative: Op, sets: "Sets") -> Members:
+    members, measure, rank = superlative.arguments
+    assert isinstance(rank, Const)
+    assert isinstance(rank.value, int)
+    name, conditions = superlative.operator, conjuncts(body_of(members))
+    if link := _link(body_of(body_of(measure)), conditions, sets):
+        return distinct(_best(name, rank.value, link, conditions, sets)[0])
+    sources, degrees = Joins(sets).columns(ranked_rows(superlative))
+    return distinct(_chosen(name, rank.value, (sources, degrees), sets)[0])
+
+
+def aggregate(term: Op, sets: "Sets") -> int:
+    """The code of a sum, average, min or max."""
+    name, (table,) = term.operator, term.arguments
+    if type(table) is Lam and type(table.body) is Lam:
+        parts = conjuncts(table.body.body)
+        conditions = [part for part in parts if not part.loose & 1]
+        if link := _link(conjoin(part for part in parts if part.loose & 1), conditions, sets):
+            if name in EXTREMES:
+                return _aggregate(name, _best(EXTREMES[name], 1, link, conditions, sets)[1], sets)
+            return _aggregate(name, link.pairs(_sources(link, conditions, sets))[1], sets)
+    return _aggregate(name, Joins(sets).columns(table)[-1], sets)
+
+
+def _link(measure: Term, conditions: Sequence[Term], sets: "Sets") -> Link | None:
+    """The link that a measure is, if it is one and all conditions are about its sources."""
+    if (place := outer_place(measure)) is None or not all(part.loose for part in conditions):
+        return None
+    assert isinstance(measure, Atom)
+    return sets.indexes.link(measure.predicate, place)
+
+
+def _sources(link: Link, conditions: Sequence[Term], sets: "Sets") -> Members:
+    if (found := sets.common(conditions)) is None:
+        found = sets.common(conditions, link.column.members)
+    return found or NOTHING
+
+
+def _best(name: str, rank: int, link: Link, conditions: Sequence[Term], sets: "Sets") -> Pairs:
+    """The winning rows. Among many candidates, one is soon found from the end of the ranking."""
+    size = _FIRST_ROWS * rank
+    if sets.indexes.is_small or any(estimate(c, sets) ** 2 < size * link.size for c in conditions):
+        return _chosen(name, rank, link.pairs(_sources(link, conditions, sets)), sets)
+    sources, targets, magnitudes, _ = link.ranking
+    while True:
+        # With all that tie with the last row.
+        if size >= len(sources):
+            rows = slice(None)
+        elif name in LARGEST_FIRST:
+            rows = slice(magnitudes.searchsorted(magnitudes[-size]), None)
+        else:
+            rows = slice(magnitudes.searchsorted(magnitudes[size], "right"))
+        good = contains(sets.common(conditions, distinct(sources[rows])) or NOTHING, sources[rows])
+        chosen = _chosen(name, rank, (sources[rows][good], targets[rows][good]), sets)
+        if size >= len(sources) or is_decided(name, rank, len(chosen[0])):
+            return chosen
+        size *= _GROWTH
+
+
+def _chosen(name: str, rank: int, pairs: Pairs, sets: "Sets") -> Pairs:
+    members, degrees = pairs
+    groups = np.zeros(len(members), np.int64)
+    rows = aggregates.winners(name, rank, groups, members, degrees, sets.dictionary)
+    return members[rows], degrees[rows]
+
+
+def _aggregate(name: str, values: Codes, sets: "Sets") -> int:
+    groups = np.zeros(len(values), np.int64)
+    return int(aggregates.aggregate(name, groups, values, 1, sets.dictionary)[0])
