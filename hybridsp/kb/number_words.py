@@ -23,6 +23,12 @@ SCALES = {
     "hundred": 100,
     "dozen": 12,
 }
+_WORDS = frozenset(" ".join([*_BELOW_HUNDRED, *_MULTIPLIERS, *SCALES, "and"]).split())
+
+
+def is_number_word(word: str) -> bool:
+    """Whether a lower-case word can be part of a number."""
+    return word in _WORDS or word[-1:].isdecimal()
 
 
 def read_number_words(text: str) -> float | None:

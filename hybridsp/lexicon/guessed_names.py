@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybridsp.kb.schema import Schema
+from hybridsp.lexicon.linking_words import COMMON_WORDS
 from hybridsp.lexicon.name_index import NameIndex
 from hybridsp.lexicon.names import Name, short_forms
 from hybridsp.lexicon.packed import Numbers
@@ -27,6 +28,7 @@ _MAX_BEARERS = 16
 _MAX_BEARERS_OF_A_WORD = 2
 _MAX_BEARERS_OF_AN_END_WORD = 5
 _MAX_PERSONAL_NAME_WORDS = 3
+_MIN_LETTERS_OF_A_MISSPELLED_PART = 7
 
 _Span = tuple[int, int]
 
@@ -37,6 +39,41 @@ class _Fit(NamedTuple):
     slips: int
     is_partial: bool
     is_scattered: bool
+
+
+class _Word:
+    """A word of the question, and the words of names that it may stand for."""
+
+    def __init__(self, index: NameIndex, typed: str, *, is_free: bool) -> None:
+        """A word that is not free has a meaning already, and is taken as it is."""
+        self.typed, self.is_free = typed, is_free
+        self.forms = inflections(typed) if is_free else (typed,)
+        self._index = index
+        self._edits = most_edits(typed) if is_free else 0
+
+    @cached_property
+    def slips(self) -> set[str]:
+        near = self._index.words_near(self.typed, self._edits) if self._edits else ()
+        return {known for known in near if is_slip_in_context(self.typed, known)}
+
+    @cached_property
+    def is_known(self) -> bool:
+        return bool(self._exact_holders.any())
+
+    def holders(self, forgiving: bool) -> NDArray[np.bool]:
+        """For each name, whether it has the word."""
+        return self._near_holders if forgiving and self.slips else self._exact_holders
+
+    def narrow(self, places: Numbers, forgiving: bool) -> Numbers:
+        return places[self.holders(forgiving)[places]] if len(places) else places
+
+    @cached_property
+    def _exact_holders(self) -> NDArray[np.bool]:
+        return self._index.having(self.forms)
+
+    @cached_property
+    def _near_holders(self) -> NDArray[np.bool]:
+        return self._index.having([*self.forms, *self.slips])
 
 
 class GuessedNames:
@@ -50,28 +87,36 @@ class GuessedNames:
         self._wording = wording
         self._taken = [(m.start, m.end) for m in found if m.match is not Match.COMMON]
         self._named = {place for start, end in self._taken for place in range(start, end)}
-        self._slips = cache(self._find_slips)
-        self._holders = cache(self._find_holders)
+        self._words = [
+            _Word(index, token.word, is_free=wording.is_telling(place) and place not in self._named)
+            for place, token in enumerate(wording.tokens)
+        ]
 
     def mentions(self) -> Iterator[Mention]:
-        guesses: dict[_Span, list[Mention]] = {}
-        for forgiving in (False, True):
-            for span, places in self._spans(forgiving).items():
-                if span not in guesses and (mentions := list(self._guess(*span, places))):
-                    guesses[span] = mentions
-        for span, mentions in guesses.items():
-            if not any(self._outdoes(other, span) for other in guesses):
+        """The longest guesses. A span is read as a typo only if it fits no name as it is."""
+        candidates = self._spans(forgiving=False), self._spans(forgiving=True)
+        guessed: list[_Span] = []
+        for span in sorted({*chain(*candidates)}, key=lambda span: (span[0] - span[1], span)):
+            if any(_intrudes(span, taken) for taken in self._taken):
+                continue
+            if any(self._outdoes(outer, span) for outer in guessed):
+                continue
+            guesses = (
+                list(self._guess(*span, spans[span])) for spans in candidates if span in spans
+            )
+            if mentions := next(filter(None, guesses), None):
+                guessed.append(span)
                 yield from mentions
 
-    def _spans(self, forgiving: bool) -> dict[_Span, Numbers]:
+    def _spans(self, *, forgiving: bool) -> dict[_Span, Numbers]:
         """The spans whose words few names share, with the places of those names."""
-        length, spans = len(self._wording.tokens), {}
-        for anchor in filter(self._is_anchor, range(length)):
-            leftward = np.unique(self._having(anchor, forgiving))
+        spans = {}
+        for anchor in filter(self._is_anchor, range(len(self._words))):
+            leftward: Numbers = np.flatnonzero(self._words[anchor].holders(forgiving))
             for start in range(anchor, -1, -1):
-                places = leftward = self._narrowed(leftward, start, forgiving)
-                for last in range(anchor, length):
-                    places = self._narrowed(places, last, forgiving)
+                places = leftward = self._words[start].narrow(leftward, forgiving)
+                for last in range(anchor, len(self._words)):
+                    places = self._words[last].narrow(places, forgiving)
                     if not len(places):
                         break
                     if len(places) <= _MAX_CANDIDATES:
@@ -86,41 +131,15 @@ class GuessedNames:
             place not in self._named or wording.stands_out(place, place + 1)
         )
 
-    def _narrowed(self, places: Numbers, place: int, forgiving: bool) -> Numbers:
-        return places[self._holders(place, forgiving)[places]] if len(places) else places
-
-    def _having(self, place: int, forgiving: bool) -> Numbers:
-        spellings = chain(self._forms(place), self._slips(place) if forgiving else ())
-        return np.concatenate(list(map(self._index.having, spellings)))
-
-    def _find_holders(self, place: int, forgiving: bool) -> NDArray[np.bool]:
-        holds = np.zeros(len(self._index), bool)
-        holds[self._having(place, forgiving)] = True
-        return holds
-
-    def _forms(self, place: int) -> Sequence[str]:
-        word = self._wording.tokens[place].word
-        return inflections(word) if self._is_free(place) else [word]
-
-    def _is_free(self, place: int) -> bool:
-        return self._wording.is_telling(place) and place not in self._named
-
-    def _find_slips(self, place: int) -> set[str]:
-        """The words of names that this one may be a misspelling of."""
-        word = self._wording.tokens[place].word
-        edits = most_edits(word) if self._is_free(place) else 0
-        near = self._index.words_near(word, edits) if edits else ()
-        return {known for known in near if is_slip_in_context(word, known)}
-
     def _guess(self, start: int, end: int, places: Numbers) -> Iterator[Mention]:
-        if any(_intrudes((start, end), taken) for taken in self._taken):
+        is_marked = end - start > 1 or self._wording.stands_out(start, end)
+        if not is_marked and self._words[start].is_known and len(places) > _MAX_BEARERS:
             return
         fits = [(fit, n) for n in self._index.names(places) if (fit := self._fit(start, end, n))]
         if not fits:
             return
         best = min(fit for fit, _ in fits)
         names = [name for fit, name in fits if fit == best]
-        is_marked = end - start > 1 or self._wording.stands_out(start, end)
         is_whole_typo = best.slips and not best.is_partial
         if not (is_marked or is_whole_typo or self._singles_out(start, [n for _, n in fits])):
             return
@@ -141,7 +160,7 @@ class GuessedNames:
         for place in range(start, end):
             after = positions[-1] + 1 if positions else 0
             unused = [p for p in chain(range(after, len(name)), range(after)) if p not in positions]
-            forms = self._forms(place)
+            forms = self._words[place].forms
             exact = [p for p in unused if name[p] in forms]
             paired = exact or [p for p in unused if self._is_slip(start, end, place, name[p])]
             if not paired:
@@ -152,21 +171,20 @@ class GuessedNames:
         return _Fit(slips, len(positions) < len(name), is_scattered)
 
     def _is_slip(self, start: int, end: int, place: int, known: str) -> bool:
-        wording, word = self._wording, self._wording.tokens[place].word
-        if known not in self._slips(place):
+        word = self._words[place]
+        if known not in word.slips:
             return False
-        if any(not wording.is_common(other) for other in range(start, end) if other != place):
+        others = (other for other in range(start, end) if other != place)
+        if not all(map(self._wording.is_common, others)):
             return True
-        return is_slip_alone(word, known) and not any(
-            len(self._index.having(form)) for form in self._forms(place)
-        )
+        return not (word.is_known or known in COMMON_WORDS) and is_slip_alone(word.typed, known)
 
     def _is_plausible(self, start: int, end: int, name: Name, fit: _Fit) -> bool:
         wording, span = self._wording, range(start, end)
         if fit.is_scattered and (fit.slips or not all(map(wording.is_telling, span))):
             return False
-        if fit.slips and wording.is_played_down(start, end) and end - start == 1:
-            return not name.expects_capital
+        if fit.slips and end - start == 1:
+            return self._may_be_a_lone_typo(start, name, fit)
         if not fit.is_partial:
             return True
         if end - start == 1:
@@ -177,6 +195,16 @@ class GuessedNames:
             not wording.is_common(edge) or wording.stands_out(edge, edge + 1)
             for edge in (start, end - 1)
         )
+
+    def _may_be_a_lone_typo(self, place: int, name: Name, fit: _Fit) -> bool:
+        """Beside another unknown word with a capital, it is rather part of an unknown name."""
+        wording = self._wording
+        if fit.is_partial and len(self._words[place].typed) < _MIN_LETTERS_OF_A_MISSPELLED_PART:
+            return False
+        if wording.is_played_down(place, place + 1):
+            return not name.expects_capital
+        beside = (other for other in (place - 1, place + 1) if 0 <= other < len(self._words))
+        return not any(self._words[p].is_free and wording.stands_out(p, p + 1) for p in beside)
 
     def _few_bearers(self, names: Sequence[Name]) -> Iterator[tuple[Sort, tuple[Value, ...]]]:
         """The bearers of each name, unless the span leaves too many names to choose from."""

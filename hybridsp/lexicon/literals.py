@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.number_words import read_number_words
 from hybridsp.lexicon.dates import Calendar
 from hybridsp.lexicon.general import OPERATOR_PHRASES
 from hybridsp.lexicon.linking_words import COMMON_WORDS, RANGE_WORDS
@@ -30,7 +31,7 @@ class Literals:
         while start < len(tokens):
             found = (
                 self._calendar.read(text, tokens, start)
-                or _position(tokens, start)
+                or _position(text, tokens, start)
                 or self._amounts(text, tokens, start)
             )
             yield from found
@@ -105,16 +106,22 @@ def _upper_end(text: str, tokens: Sequence[Token], lower: Number) -> Number | No
     return read_cardinal(text, tokens, lower.end) if between in ("-", "–") else None
 
 
-def _position(tokens: Sequence[Token], start: int) -> list[Mention]:
+def _position(text: str, tokens: Sequence[Token], start: int) -> list[Mention]:
     """The 4 of "the fourth floor". In "fourth largest" it is a rank, which the parsers read."""
     words = [token.word for token in tokens]
     if not (found := read_ordinal(words, start)):
         return []
     end, number = found
+    if start and read_unit(text, tokens, start) and _precedes_a_unit(words[start - 1]):
+        return []  # "a 30 second song", "frames per second"
     if tuple(words[end : end + 1]) in OPERATOR_PHRASES:
         return []
     match = Match.COMMON if words[start] in COMMON_WORDS else Match.LITERAL
     return [_number(start, end, Fraction(number), match)]
+
+
+def _precedes_a_unit(word: str) -> bool:
+    return word in ("a", "per") or word.isdecimal() or read_number_words(word) is not None
 
 
 def _is_in_a_code(tokens: Sequence[Token], place: int) -> bool:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import count
 
@@ -42,9 +42,6 @@ class NameIndex:
         self._word_places = Multimap(arrays, "word_places")
         self._word_lengths, self._word_letters = arrays["word_lengths"], arrays["word_letters"]
 
-    def __len__(self) -> int:
-        return len(self._codes)
-
     def names(self, places: Numbers) -> list[Name]:
         values = self._dictionary.decode(self._codes[places])
         flags = self._is_category[places].tolist()
@@ -66,13 +63,14 @@ class NameIndex:
         code = self._dictionary.find(text)
         return [] if code is None else self._dictionary.decode(self._owners[code].astype(np.int64))
 
-    def having(self, word: str) -> Numbers:
-        """The places of the names that have this word."""
-        places = self._word_places[text_hash(word)]
+    def having(self, wanted: Collection[str]) -> NDArray[np.bool]:
+        """For each name, whether it has any of these words."""
+        has = np.zeros(len(self._codes), bool)
+        places = np.concatenate([self._word_places[text_hash(word)] for word in wanted])
         for place, known in zip(places.tolist(), self._words.take(places), strict=True):
-            if known == word:
-                return self._by_word[place]
-        return places[:0]
+            if known in wanted:
+                has[self._by_word[place]] = True
+        return has
 
     def words_near(self, word: str, edits: int) -> list[str]:
         """The words of names within so many insertions, deletions, replacements and swaps."""

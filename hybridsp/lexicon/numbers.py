@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
 from hybridsp.kb.loaders.literals import read_number
-from hybridsp.kb.number_words import SCALES, read_number_words
+from hybridsp.kb.number_words import SCALES, is_number_word, read_number_words
 from hybridsp.lexicon.general import ORDINALS
 from hybridsp.lexicon.linking_words import SUFFIXES
 from hybridsp.lexicon.tokens import Token
@@ -28,7 +29,8 @@ class Number(NamedTuple):
 def read_cardinal(text: str, tokens: Sequence[Token], start: int) -> Number | None:
     """Reads "1,200", "twenty five", "1.5 million", "half a million" and "5k"."""
     words = [token.word for token in tokens]
-    for end in range(min(len(words), start + _MAX_NUMBER_WORDS), start, -1):
+    longest = start + len(list(takewhile(is_number_word, words[start : start + _MAX_NUMBER_WORDS])))
+    for end in range(longest, start, -1):
         if not SCALES.keys().isdisjoint(words[end : end + 1]):
             continue  # "a hundred and five" is no number in "between a hundred and five hundred"
         phrase = " ".join(words[start:end])

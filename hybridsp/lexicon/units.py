@@ -24,7 +24,7 @@ class Unit(NamedTuple):
 
 
 def _units(*, in_questions: bool) -> dict[str, Unit]:
-    units = {}
+    units: dict[str, Unit] = {}
     for dimension, entries in UNITS.items():
         for entry in entries:
             everywhere, _, only_in_questions = entry.partition("|")

@@ -43,6 +43,7 @@ def quantities(linker, text):
         ("the twelfth floor", [12]),
         ("the twenty-first floor", [21]),
         ("the second largest", []),
+        ("a 30 second song", [30]),
         ("an MP3 file", []),
         ("March 3rd, 2020", [date(2020, 3, 3)]),
         ("the third of March 2020", [date(2020, 3, 3)]),

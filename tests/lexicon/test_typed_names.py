@@ -101,7 +101,9 @@ def test_the_one_name_that_is_meant(text, name, match):
     assert links(text) == [(name, match)]
 
 
-@pytest.mark.parametrize("name", ["France", "Iceland", "Austria", "Iraq", "Taxes", "in Diana"])
+@pytest.mark.parametrize(
+    "name", ["France", "Iceland", "Austria", "Iraq", "Taxes", "in Diana", "Vaedr", "Bo Harisson"]
+)
 def test_an_unknown_name_does_not_become_a_known_one(name):
     assert not any(match == "typo" for _, match in links(f"where is {name}"))
 
