@@ -34,7 +34,8 @@ class GoldAnswer:
     """The items are read once, into every spelling that matches, so that a test is a look-up."""
 
     items: Sequence[AnswerItem]
-    _size: int = field(init=False, repr=False)
+    _meanings: frozenset[tuple[bool, Meaning]] = field(init=False, repr=False)
+    """The distinct items. The flag tells True from 1."""
     _positions: dict[str | bool, int] = field(init=False, repr=False)
     """Which distinct item each folded text or truth value stands for."""
     _numbers: list[_Number] = field(init=False, repr=False)
@@ -51,13 +52,13 @@ class GoldAnswer:
             positions |= dict.fromkeys((text, *_spellings(meaning)), position)
             if isinstance(meaning, int | float) and not isinstance(meaning, bool):
                 numbers.append(_Number(meaning, _tolerance(meaning, text), position))
-        object.__setattr__(self, "_size", len(distinct))
+        object.__setattr__(self, "_meanings", frozenset(distinct))
         object.__setattr__(self, "_positions", positions)
         object.__setattr__(self, "_numbers", sorted(numbers))
 
     def __len__(self) -> int:
         """The number of distinct items."""
-        return self._size
+        return len(self._meanings)
 
     def matches(self, items: Iterable[AnswerItem]) -> bool:
         """Whether the two are equal as sets. Reads no further than the first wrong item."""
@@ -72,7 +73,12 @@ class GoldAnswer:
             if position is None:
                 return False
             found.add(position)
-        return len(found) == self._size
+        return len(found) == len(self._meanings)
+
+    def agrees_with(self, other: "GoldAnswer") -> bool:
+        """Whether two typed answers say the same."""
+        is_same = self._meanings == other._meanings
+        return is_same or self.matches(other.items) or other.matches(self.items)
 
     def _find_number(self, value: float) -> int | None:
         """The position of the nearest gold number to which the value rounds."""
@@ -84,6 +90,18 @@ class GoldAnswer:
             or (isinstance(value, float) and math.isclose(gold.value, value, rel_tol=_FLOAT_NOISE))
         ]
         return min(near)[1] if near else None
+
+
+def names_meant(item: str) -> list[str] | None:
+    """The folded texts that match a typed item; None for what a form may compute, as a count."""
+    meaning = _meaning(text := _fold(item))
+    if isinstance(meaning, int | float):
+        return None
+    return [text, *map(str, _spellings(meaning))]
+
+
+def is_ambiguous_date(item: str) -> bool:
+    return len(_dates(item.strip())) > 1
 
 
 def _meaning(text: str) -> Meaning:
@@ -99,8 +117,11 @@ def _meaning(text: str) -> Meaning:
 
 
 def _unambiguous_date(text: str) -> date | None:
-    days = {read_date(text, day_first=day_first) for day_first in (True, False)} - {None}
-    return days.pop() if len(days) == 1 else None
+    return days.pop() if len(days := _dates(text)) == 1 else None
+
+
+def _dates(text: str) -> set[date | None]:
+    return {read_date(text, day_first=day_first) for day_first in (True, False)} - {None}
 
 
 def _spellings(meaning: Meaning) -> list[str | bool]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from hybridsp.data.records import Record, numbered_lines
 from hybridsp.errors import FileError
 
-_OPENING = re.compile(r"[\s=]*<question id=")
+_OPENING = re.compile(r"[\s=]*<question\sid=")
 _LINE = re.compile(r"<(question|logical form|parameters|question type) id=[^>]*>\s*(.*)")
 _PARAMETER = re.compile(r".* \((\w+)\) \[(-?\d{1,9}), ?(-?\d{1,9})\](?: @Q(\d{1,9}))?")
 _SEPARATOR = re.compile(r"\s+\|\|\|\s+")
@@ -36,7 +36,7 @@ def dialogue_records(text: str, source: Path | str) -> Iterator[list[Record] | F
 
 def _blocks(text: str, source: Path | str) -> Iterator[list[_Line]]:
     block: list[_Line] = []
-    for where, line in numbered_lines(text, source):
+    for where, line in numbered_lines(text.replace("\N{NO-BREAK SPACE}", " "), source):
         if block and line.startswith("<question id="):
             yield block
             block = []

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from hybridsp.errors import FileError
-from hybridsp.files import place, read_text
+from hybridsp.files import place, read_text, suffix_of
 from hybridsp.kb.loaders.delimited import parse_sheet
 
 _HEADING = re.compile(
@@ -25,7 +25,7 @@ def read_paraphrases(path: str | PathLike[str]) -> list[tuple[str, str]]:
     """Two tab-separated questions a line, or two columns of a CSV file. A header is skipped."""
     path = Path(path)
     text = read_text(path)
-    if path.suffix.lower() == ".csv":
+    if suffix_of(path) == ".csv":
         sheet = parse_sheet(text, path)
         rows = [(row.line, list(filter(None, row.cells))) for row in (sheet.header, *sheet.rows)]
     else:

@@ -3,35 +3,42 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
 from hybridsp.data.blocks import block_records, dialogue_records, is_blocks
 from hybridsp.data.example import AnswerItem, Example
-from hybridsp.data.records import Record, is_table, json_record, numbered_lines, table_records
+from hybridsp.data.records import (
+    JSON_LIST,
+    Record,
+    is_table,
+    json_record,
+    json_records,
+    numbered_lines,
+    table_records,
+    workbook_records,
+)
 from hybridsp.errors import FileError
-from hybridsp.files import decode_text, read_text
+from hybridsp.files import decode_text, place, read_bytes, read_text, suffix_of
+from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES
 
 _STANDARD_INPUT = "standard input"
 # An object opens with a quoted key and a colon, which the forms {x : ...} and {"a", "b"} do not.
-_JSON_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:')
+_JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 T = TypeVar("T")
 
 
 def read_examples(path: str | PathLike[str]) -> list[Example]:
-    """The examples of a CSV or TSV file or, with any other suffix, JSON Lines or MSParS blocks."""
+    """The examples of a table, of JSON Lines or a JSON list, or of MSParS blocks."""
     path = Path(path)
-    text = read_text(path)
-    records: Iterable[Record | FileError]
-    if is_blocks(text):
-        records = block_records(text, path)
-    elif is_table(path):
-        records = table_records(path, "question")
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        records = workbook_records(path, "question")
     else:
-        records = (json_record(*line) for line in numbered_lines(text, path))
+        text = _checked_text(read_bytes(path), path, lenient=False)
+        records = _records(text, path, "question") or json_records(text, path, "question")
     if not (examples := [_example(_raised(record)) for record in records]):
         raise FileError(f"{path}: the file holds no examples")
     return examples
@@ -56,31 +63,46 @@ def read_items(source: str | PathLike[str], key: str) -> Iterator[str | FileErro
 
     A bad row is yielded as an error. What spoils the whole file is raised.
     """
-    path = Path(source)
-    if str(source) == "-":
-        text = decode_text(sys.stdin.buffer.read(), _STANDARD_INPUT)
-        return _line_items(text, _STANDARD_INPUT, key, is_json=False)
-    if is_table(path):
-        return (_item(record, key) for record in table_records(path, key))
-    return _line_items(read_text(path), path, key, is_json=path.suffix.lower() == ".jsonl")
+    is_piped = str(source) == "-"
+    path = Path(_STANDARD_INPUT if is_piped else source)
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return (_item(record, key) for record in workbook_records(path, key))
+    data = sys.stdin.buffer.read() if is_piped else read_bytes(path)
+    text = _checked_text(data, path, lenient=True)
+    records = _records(text, path, key) or (
+        json_record(where, line) if _JSON_OBJECT.match(line) else Record(where, {key: line})
+        for where, line in numbered_lines(text, path)
+    )
+    return (_item(record, key) for record in records)
 
 
-def _line_items(
-    text: str, source: Path | str, key: str, *, is_json: bool
-) -> Iterator[str | FileError]:
+def _checked_text(data: bytes, path: Path, *, lenient: bool) -> str:
+    """With `lenient`, bytes that are not UTF-8 spoil only the rows that hold them."""
+    if b"\0" in data:  # as in UTF-16, whose rows would otherwise pass
+        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+        raise FileError(f"{place(path, line)}: a NUL character; save the file as UTF-8 text")
+    return decode_text(data.decode(errors="replace").encode() if lenient else data, path)
+
+
+def _records(text: str, path: Path, key: str) -> Iterator[Record | FileError] | None:
+    """None for a text that shows no format."""
     if is_blocks(text):
-        yield from (_item(record, key) for record in block_records(text, source))
-        return
-    is_json = is_json or bool(_JSON_OBJECT.match(text.lstrip()))
-    for where, line in numbered_lines(text, source):
-        yield _item(json_record(where, line), key) if is_json or _JSON_OBJECT.match(line) else line
+        return block_records(text, path)
+    if is_table(text, path, key):
+        return table_records(text, path, key)
+    if suffix_of(path) == ".jsonl" or _JSON_OBJECT.match(text) or JSON_LIST.match(text):
+        return json_records(text, path, key)
+    return None
 
 
 def _item(record: Record | FileError, key: str) -> str | FileError:
     try:
-        return record.text(key) if isinstance(record, Record) else record
+        item = (record := _raised(record)).text(key)
     except FileError as error:
         return error
+    if "\N{REPLACEMENT CHARACTER}" in item:
+        return record.error("not UTF-8 text; save the file as UTF-8")
+    return item
 
 
 def _example(record: Record) -> Example:

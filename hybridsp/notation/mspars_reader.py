@@ -98,6 +98,8 @@ class _Reader:
     def _by_degree(self, head: Node, arguments: list[Node], scope: _Scope) -> Term:
         """A superlative or a comparative: a set, its measure, and a rank or a bound."""
         count_arguments(head, len(arguments), 3)
+        # A bound is never a name, so this is a minus sign that the tokeniser set apart.
+        arguments[2] = arguments[2]._replace(text=re.sub(r"^-_(?=\d)", "-", arguments[2].text))
         members, measure, value = (
             self._typed(argument, wanted, scope)
             for argument, wanted in zip(arguments, (SET, PAIRS, INDIVIDUAL), strict=True)

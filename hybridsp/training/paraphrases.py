@@ -1,6 +1,7 @@
 """Choosing the paraphrase pairs that are nearest to the training questions, by Okapi BM25."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice
@@ -45,7 +46,7 @@ def select(questions: Sequence[str], pairs: Sequence[Pair], count: int) -> list[
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", text).casefold())
 
 
 def _nearest(index: "Index", query: Sequence[str], depth: int) -> Iterator[int]:

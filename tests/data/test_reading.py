@@ -1,18 +1,11 @@
 import io
+from datetime import date
 
 import pytest
+from openpyxl import Workbook
 
-from hybridsp.data import Example, read_examples, read_items
+from hybridsp.data import Example, GoldAnswer, read_examples, read_items
 from hybridsp.errors import FileError
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write_file(name, text):
-        (tmp_path / name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return write_file
 
 
 def shown(items):
@@ -79,9 +72,14 @@ def test_a_bad_example_is_named(write, line, message):
 
 @pytest.mark.parametrize(
     ("name", "text", "message"),
-    [("e.jsonl", "\n", "no examples"), ("e.csv", "q,a\nWho?,Al\n", 'no "question" column')],
+    [
+        ("e.jsonl", "\n", "no examples"),
+        ("e.csv", "q,a\nWho?,Al\n", 'no "question" column'),
+        ("e.csv", "question,answer,Answer\nq,a,b\n", 'two "answer" columns'),
+        ("e.json", '[{"question": "q"},\n]', "line 2: not valid JSON"),
+    ],
 )
-def test_a_file_without_examples_is_refused(write, name, text, message):
+def test_a_fault_of_the_whole_file_is_named(write, name, text, message):
     with pytest.raises(FileError, match=message):
         read_examples(write(name, text))
 
@@ -109,6 +107,59 @@ def test_a_bad_row_keeps_its_position(write, name, text):
 def test_standard_input(monkeypatch, text, items):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
     assert shown(read_items("-", "question")) == items
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("e.json", '[\n {"question": "Who, then?",\n  "answer": ["a"]}\n]'),
+        ("e.txt", "ID\tQuestion\tAnswer\r\n1\tWho, then?\ta\r\n"),
+        ("e.csv", "My questions\n\nquestion;answer\n;\nWho, then?; a "),
+    ],
+)
+def test_files_as_other_programs_save_them(write, name, text):
+    path = write(name, text)
+    assert [(e.question, e.answer) for e in read_examples(path)] == [("Who, then?", ("a",))]
+    assert list(read_items(path, "question")) == ["Who, then?"]
+
+
+def test_a_workbook(tmp_path):
+    book = Workbook()
+    for row in [("Question", "Answer"), ("a", "x | y"), (), ("b", 0), ("c", date(2020, 4, 3))]:
+        book.active.append(row)
+    book.save(path := tmp_path / "e.xlsx")
+    examples = read_examples(path)
+    assert [example.answer for example in examples] == [("x", "y"), (0,), ("2020-04-03",)]
+    assert examples[1].place.endswith("row 4")
+    assert list(read_items(path, "question")) == ["a", "b", "c"]
+
+
+def test_one_decimal_comma_settles_the_other_numbers(write):
+    examples = read_examples(write("e.csv", "question;answer\na;12,5\nb;1.200\nc;3,142|St. Paul"))
+    for example, items in zip(examples, ([12.5], [1200], [3.1416, "St. Paul"]), strict=True):
+        assert GoldAnswer(example.answer).matches(items)
+
+
+def test_a_json_list_of_questions(write):
+    assert list(read_items(write("q.json", '["a", "b"]'), "question")) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("q.txt", b"\xef\xbb\xbfa\r\n\r\nS\xe3o\r\nb"),
+        ("q.csv", b"id,question\n1,a\n2,S\xe3o\n3,b"),
+        ("q.jsonl", b'\n{"question": "a"}\n{"question": "S\xe3o"}\n{"question": "b"}'),
+        ("q.jsonl", b'\n{"question": "a"}\n{"question": "\\ud83d"}\n{"question": "b"}'),
+    ],
+)
+def test_a_row_that_is_not_utf8_fails_alone(write, name, data):
+    assert shown(read_items(write(name, data), "question")) == ["a", 3, "b"]
+
+
+def test_utf16_is_refused_as_a_whole(write):
+    with pytest.raises(FileError, match="save the file as UTF-8"):
+        read_items(write("q.txt", "a\nb".encode("utf-16")), "question")
 
 
 def test_a_real_file(shared_data):
