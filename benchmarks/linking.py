@@ -7,6 +7,7 @@ Times are CPU time, and leave out loading the facts.
 """
 
 import argparse
+import os
 import random
 import time
 from collections.abc import Callable
@@ -107,6 +108,7 @@ def main() -> None:
     rng = random.Random(0)
     names = generate(arguments.parse_args().names, rng)
     with TemporaryDirectory() as folder:
+        os.environ["HYBRIDSP_CACHE"] = folder
         path = Path(folder) / "names.nt"
         with path.open("w", encoding="utf-8") as file:
             for number, (name, kind) in enumerate(names):

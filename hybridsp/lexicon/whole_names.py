@@ -14,6 +14,7 @@ from hybridsp.logic.values import Entity, Sort, Value
 
 _DIGITS = re.compile(r"\d+")
 _POSSESSIVE = re.compile(r"['’]s$", re.IGNORECASE)
+_CONTRACTED_NOT = re.compile("n['’]t", re.IGNORECASE)
 _PLURAL_ENDINGS = (
     (re.compile(r"(?<=\D\D)s$"), ""),
     (re.compile(r"(?<=[hosxz])es$"), ""),
@@ -33,6 +34,8 @@ class WholeNames:
         """For each span and sort, the bearers that match best."""
         length, reach = len(self._wording.tokens), 0
         for start in range(length):
+            if _CONTRACTED_NOT.fullmatch(self._wording.tokens[start].text):
+                continue
             for end in range(min(start + MAX_NAME_WORDS, length), start, -1):
                 by_sort: dict[Sort, dict[Match, list[Value]]] = defaultdict(dict)
                 for value, match in self._readings(start, end, is_taken=start < reach):
@@ -91,16 +94,19 @@ class WholeNames:
                 yield name.value, Match.PARTIAL
 
     def _plural(self, start: int, end: int, squashed: str, full: list[Name]) -> Iterator[_Reading]:
-        """A title has no plural, so only categories count, as Comedy does for "comedies"."""
+        """As "comedies" is of Comedy. One word must be a category, or "films" would be a title."""
         wording = self._wording
         if not squashed.endswith("s") or wording.is_common(end - 1):
             return
-        if wording.reads_as_schema(start, end) or any(name.is_category for name in full):
+        if wording.reads_as_schema(start, end) or (full and end - start > 1):
+            return
+        if any(name.is_category for name in full):
             return
         for plural, singular in _PLURAL_ENDINGS:
             if found := plural.search(squashed):
                 for name in self._index.spelled(squashed[: found.start()] + singular)[0]:
-                    if name.is_category and len(words(name.spelling)) == end - start:
+                    is_a_kind = name.is_category or end - start > 1
+                    if is_a_kind and len(words(name.spelling)) == end - start:
                         yield name.value, Match.EXACT
 
     def _by_case(self, start: int, end: int, name: Name) -> Match:

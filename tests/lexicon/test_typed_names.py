@@ -148,3 +148,8 @@ def test_a_knowledge_base_without_names_links_numbers():
     facts = Facts()
     facts.add("double", 2, 4)
     assert [m.values for m in Linker(KnowledgeBase(facts)).link("Twice 2").mentions] == [(2,)]
+
+
+def test_a_contraction_is_no_abbreviation():
+    kb = kb_of({"state": ["NT"]})
+    assert links("who doesn't live here", Linker(kb), kb) == []
