@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 import hybridsp
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.index import CACHE_VARIABLE
 from tests import library
 
 settings.register_profile(
@@ -15,6 +16,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _temporary_cache(tmp_path_factory):
+    """No test, nor any process that it starts, touches the user's own cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,19 +1,71 @@
 """What loaders collect, before it is indexed."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, Self
 
+from hybridsp.kb.arrays import Codes
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Value
+
+Row = tuple[Value, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Picks:
+    """A column given as positions in a list of values, which many columns may share.
+
+    Only the values that are picked become part of the knowledge base.
+    """
+
+    values: Sequence[Value]
+    positions: Codes
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def __iter__(self) -> Iterator[Value]:
+        return map(self.values.__getitem__, self.positions.tolist())
+
+
+FactColumn = Sequence[Value] | Picks
+
+
+class Rows:
+    """The rows of one predicate. Those that came as columns stay columns."""
+
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self.blocks: list[Sequence[FactColumn]] = []
+        self._single = list(rows)
+
+    def append(self, row: Row) -> None:
+        self._single.append(row)
+
+    def __iadd__(self, rows: Iterable[Row]) -> Self:
+        if isinstance(rows, Rows):
+            self.blocks += rows.blocks
+            rows = rows._single
+        self._single += rows
+        return self
+
+    def __len__(self) -> int:
+        return len(self._single) + sum(len(block[0]) for block in self.blocks)
+
+    def __iter__(self) -> Iterator[Row]:
+        return chain(*(zip(*block, strict=True) for block in self.blocks), self._single)
+
+    def all_blocks(self) -> list[Sequence[FactColumn]]:
+        """Every row, in blocks of columns."""
+        return (
+            [*self.blocks, list(zip(*self._single, strict=True))] if self._single else self.blocks
+        )
 
 
 @dataclass
 class Facts:
-    rows: dict[Predicate, list[tuple[Value, ...]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
+    rows: dict[Predicate, Rows] = field(default_factory=lambda: defaultdict(Rows))
     """A predicate of one place is a class."""
     labels: dict[Entity, str] = field(default_factory=dict)
     """The name that answers show. Without one, the entity's local name is shown."""
@@ -26,7 +78,9 @@ class Facts:
     def add(self, name: str, *values: Value) -> None:
         self.rows[Predicate(name, len(values))].append(values)
 
-    def add_columns(self, name: str, *columns: Sequence[Value]) -> None:
+    def add_columns(self, name: str, *columns: FactColumn) -> None:
         """Add many rows at once, given as one column of equal length for each place."""
+        if len(set(map(len, columns))) != 1:
+            raise ValueError(f"the columns of {name} differ in length")
         if len(columns[0]):
-            self.rows[Predicate(name, len(columns))] += zip(*columns, strict=True)
+            self.rows[Predicate(name, len(columns))].blocks.append(columns)

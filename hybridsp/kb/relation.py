@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybridsp.kb.dictionary import Codes
+from hybridsp.kb.arrays import LOW_HALF, Codes, distinct, sort_with_order
 
 
 def row_keys(columns: Sequence[Codes]) -> Codes:
@@ -28,8 +28,8 @@ class Index(NamedTuple):
 
     @classmethod
     def over(cls, column: Codes) -> "Index":
-        rows = column.argsort(kind="stable")
-        keys = column[rows]
+        is_sorted = (column[1:] >= column[:-1]).all()
+        keys, rows = (column, np.arange(len(column))) if is_sorted else sort_with_order(column)
         return cls(keys, rows, len(keys) / (1 + np.count_nonzero(keys[1:] != keys[:-1])))
 
 
@@ -41,6 +41,10 @@ class Relation:
 
     @classmethod
     def distinct(cls, columns: Sequence[Codes]) -> "Relation":
+        """The different rows, sorted."""
+        if len(columns) <= 2:
+            keys = distinct(row_keys(columns))
+            return cls([keys] if len(columns) == 1 else [keys >> 32, keys & LOW_HALF])
         first = np.unique(row_keys(columns), return_index=True)[1]
         return cls([column[first] for column in columns])
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from itertools import combinations
+from typing import Any, Self
 
-import networkx as nx
 import numpy as np
+from numpy.typing import NDArray
 
-from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
+from hybridsp.kb.arrays import Codes, distinct, ranges, sort_with_order
+from hybridsp.kb.dictionary import KIND_CODES, Dictionary
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind, Sort, Value, kind_of
@@ -17,6 +19,7 @@ _MIN_OVERLAP = 0.3
 
 Signature = list[tuple[Sort, ...]]
 """The distinct rows of a predicate, with each value replaced by its sort."""
+SortCodes = NDArray[np.int32]
 
 
 class Schema:
@@ -25,69 +28,116 @@ class Schema:
     def __init__(
         self,
         dictionary: Dictionary,
-        relations: Mapping[Predicate, Relation],
-        classes: Collection[Predicate],
-        labelled: Codes,
+        sorts: list[Sort],
+        sort_codes: SortCodes,
+        signatures: dict[Predicate, Signature],
+        events: frozenset[Sort],
     ) -> None:
         self._dictionary = dictionary
-        self.sorts = [Sort.whole(kind) for kind in Kind]
-        self._sort_codes = dictionary.kinds[: len(dictionary.values)].astype(np.int64)
-        self._assign({cls.name: relations[cls].columns[0] for cls in classes}, nested=True)
-        self._assign(_roles(relations), nested=False)
-        self.signatures = {name: self.abstract(rows) for name, rows in relations.items()}
-        named = set(self._sort_codes[labelled].tolist())
-        self.events = frozenset(
-            sort
-            for code, sort in enumerate(self.sorts)
-            if named and code not in named and code >= len(Kind)
-        )
+        self.sorts = sorts
+        self.sort_codes = sort_codes
+        """For each stored value, by code, the position of its sort in `sorts`."""
+        self.signatures = signatures
+        self.events = events
         """The sorts of event (CVT) nodes: those without names, where others have them."""
         self.event_roles = frozenset(
             predicate.name
-            for predicate, signature in self.signatures.items()
-            if predicate.arity > 1 and all(self.events.intersection(row) for row in signature)
+            for predicate, signature in signatures.items()
+            if predicate.arity > 1 and all(events.intersection(row) for row in signature)
         )
+
+    def pack(self) -> tuple[dict[str, Any], SortCodes]:
+        """JSON data and an array, for `unpack`."""
+        numbers = {sort: number for number, sort in enumerate(self.sorts)}
+        signatures = [
+            (name, arity, [[numbers[sort] for sort in row] for row in rows])
+            for (name, arity), rows in self.signatures.items()
+        ]
+        events = sorted(numbers[sort] for sort in self.events)
+        return {"sorts": self.sorts, "signatures": signatures, "events": events}, self.sort_codes
+
+    @classmethod
+    def unpack(cls, dictionary: Dictionary, data: Mapping[str, Any], sort_codes: SortCodes) -> Self:
+        sorts = [Sort(Kind(kind), name) for kind, name in data["sorts"]]
+        signatures = {
+            Predicate(name, arity): [tuple(sorts[number] for number in row) for row in rows]
+            for name, arity, rows in data["signatures"]
+        }
+        events = frozenset(sorts[number] for number in data["events"])
+        return cls(dictionary, sorts, sort_codes, signatures, events)
 
     def sort_of(self, value: Value) -> Sort:
         code = self._dictionary.find(value)
-        if code is None or code >= len(self._sort_codes):
+        if code is None or code >= len(self.sort_codes):
             return Sort.whole(kind_of(value))
-        return self.sorts[int(self._sort_codes[code])]
+        return self.sorts[self.sort_codes.item(code)]
 
     def signature(self, name: str, arity: int) -> Signature | None:
         return self.signatures.get(Predicate(name, arity))
 
-    def _assign(self, groups: Mapping[str, Codes], *, nested: bool) -> None:
-        """Give the entities that have no sort yet one for each cluster of overlapping groups."""
-        unsorted = self._sort_codes == KIND_CODES[Kind.ENTITY]
-        groups = {name: codes[unsorted[codes]] for name, codes in groups.items()}
-        groups = {name: codes for name, codes in groups.items() if len(codes)}
-        votes = np.zeros(len(unsorted), np.float64)
-        for cluster, weight in _clusters(groups, nested=nested):
-            claims = np.zeros_like(votes)
-            for name in cluster:  # a small group says more about a member than a large one
-                claims[groups[name]] += weight / len(groups[name])
-            won = np.flatnonzero(claims > votes)
-            votes[won] = claims[won]
-            if len(won):
-                self._sort_codes[won] = len(self.sorts)
-                self.sorts.append(Sort(Kind.ENTITY, max(cluster, key=lambda n: len(groups[n]))))
-
     def abstract(self, relation: Relation) -> Signature:
-        known = len(self._sort_codes)  # later values were computed, and their sort is their kind
-        sort_codes = np.concatenate([self._sort_codes, self._dictionary.kinds[known:]])
-        columns = [sort_codes[column] for column in relation.columns]
-        distinct = Relation.distinct(columns).columns
-        return [tuple(self.sorts[code] for code in row) for row in zip(*distinct, strict=True)]
+        computed = self._dictionary.kinds[len(self.sort_codes) :]  # their sort is their kind
+        return _abstract(relation, self.sorts, np.concatenate([self.sort_codes, computed]))
+
+
+def infer_schema(
+    dictionary: Dictionary,
+    relations: Mapping[Predicate, Relation],
+    classes: Collection[Predicate],
+    labelled: Codes,
+) -> Schema:
+    """Sorts come from classes and, for entities in none, from how the entities are used."""
+    sorts = [Sort.whole(kind) for kind in Kind]
+    sort_codes = dictionary.kinds[: dictionary.stored].astype(np.int32)
+    members = {cls.name: relations[cls].columns[0] for cls in classes}
+    _assign(members, sorts, sort_codes, nested=True)
+    _assign(_roles(relations), sorts, sort_codes, nested=False)
+    signatures = {name: _abstract(rows, sorts, sort_codes) for name, rows in relations.items()}
+    named = np.bincount(sort_codes[labelled], minlength=len(sorts))
+    events = frozenset(
+        sorts[code] for code in range(len(Kind), len(sorts)) if len(labelled) and not named[code]
+    )
+    return Schema(dictionary, sorts, sort_codes, signatures, events)
+
+
+def _abstract(relation: Relation, sorts: list[Sort], sort_codes: SortCodes) -> Signature:
+    columns = [sort_codes[column].astype(np.int64) for column in relation.columns]
+    rows = zip(*(column.tolist() for column in Relation.distinct(columns).columns), strict=True)
+    return [tuple(sorts[code] for code in row) for row in rows]
 
 
 def _roles(relations: Mapping[Predicate, Relation]) -> dict[str, Codes]:
-    """The entities in each place of each predicate, which stand in for classes that are missing."""
+    """The values in each place of each predicate, which stand in for classes that are missing."""
     return {
-        predicate.name if place else f"{predicate.name}_subject": np.unique(column)
+        _role_name(predicate.name, place): column
         for predicate, relation in relations.items()
         for place, column in enumerate(relation.columns)
     }
+
+
+def _role_name(predicate: str, place: int) -> str:
+    if place < 2:
+        return predicate if place else f"{predicate}_subject"
+    return f"{predicate}_{place + 1}"
+
+
+def _assign(
+    groups: Mapping[str, Codes], sorts: list[Sort], sort_codes: SortCodes, *, nested: bool
+) -> None:
+    """Give the entities that have no sort yet one for each cluster of overlapping groups."""
+    unsorted = sort_codes == KIND_CODES[Kind.ENTITY]
+    groups = {name: distinct(codes[unsorted[codes]]) for name, codes in groups.items()}
+    groups = {name: codes for name, codes in groups.items() if len(codes)}
+    votes, claims = np.zeros((2, len(unsorted)))
+    for cluster, weight in _clusters(groups, nested=nested):
+        for name in cluster:  # a small group says more about a member than a large one
+            claims[groups[name]] += weight / len(groups[name])
+        claimed = np.concatenate([groups[name] for name in cluster])
+        won = claimed[claims[claimed] > votes[claimed]]
+        votes[won], claims[claimed] = claims[won], 0
+        if len(won):
+            sort_codes[won] = len(sorts)
+            sorts.append(Sort(Kind.ENTITY, max(cluster, key=lambda name: len(groups[name]))))
 
 
 def _clusters(groups: Mapping[str, Codes], *, nested: bool) -> list[tuple[list[str], float]]:
@@ -96,30 +146,35 @@ def _clusters(groups: Mapping[str, Codes], *, nested: bool) -> list[tuple[list[s
     Among classes, one that cuts across disjoint others (major cities, major rivers) must not
     merge them. It only claims the members that no other class does.
     """
-    graph = nx.Graph()
-    graph.add_nodes_from(groups)
-    graph.add_edges_from(_overlaps(groups))
+    overlaps = _overlaps(groups)
     crossing = [
         name
-        for name in graph
-        if nested and not all(graph.has_edge(*pair) for pair in combinations(graph[name], 2))
+        for name, others in overlaps.items()
+        if nested and not all(one in overlaps[other] for one, other in combinations(others, 2))
     ]
-    graph.remove_nodes_from(crossing)
-    clusters = sorted(sorted(component) for component in nx.connected_components(graph))
-    return [(cluster, 1.0) for cluster in clusters] + [([name], 1e-12) for name in crossing]
+    clusters, left = [], set(groups).difference(crossing)
+    while left:  # connected components; importing networkx would double the time to start
+        cluster = [left.pop()]
+        for name in cluster:
+            cluster += overlaps[name] & left
+            left -= overlaps[name]
+        clusters.append(sorted(cluster))
+    return [(cluster, 1.0) for cluster in sorted(clusters)] + [([n], 1e-12) for n in crossing]
 
 
-def _overlaps(groups: Mapping[str, Codes]) -> list[tuple[str, str]]:
+def _overlaps(groups: Mapping[str, Codes]) -> dict[str, set[str]]:
+    """For each group, the others that it shares enough members with."""
     if not groups:
-        return []
+        return {}
     names = list(groups)
     sizes = np.array([len(codes) for codes in groups.values()])
-    members = np.concatenate(list(groups.values()))
-    owners = np.repeat(np.arange(len(names)), sizes)
-    pairs = []
-    for own, name in enumerate(names):
-        inside = np.isin(members, groups[name], kind="table")
-        shared = np.bincount(owners[inside], minlength=len(names))
+    members, order = sort_with_order(np.concatenate(list(groups.values())))
+    owners = np.arange(len(names)).repeat(sizes)[order]
+    counts = np.bincount(members)
+    starts = counts.cumsum() - counts
+    overlaps = {}
+    for own, (name, codes) in enumerate(groups.items()):
+        shared = np.bincount(owners[ranges(starts[codes], counts[codes])], minlength=len(names))
         others = np.flatnonzero(shared >= _MIN_OVERLAP * np.minimum(sizes, sizes[own]))
-        pairs += [(name, names[other]) for other in others if other > own]
-    return pairs
+        overlaps[name] = {names[other] for other in others.tolist() if other != own}
+    return overlaps

@@ -1,6 +1,5 @@
 """The individuals that forms speak of, and their kinds and sorts."""
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from enum import StrEnum
@@ -16,15 +15,23 @@ class Entity:
 
     @property
     def local_name(self) -> str:
-        """The last segment of an IRI. Any other id is its own local name."""
-        return local_name(self.id) if "://" in self.id else self.id
+        return local_id(self.id)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     def __str__(self) -> str:
         return self.local_name
 
 
+def local_id(identifier: str) -> str:
+    """The last segment of an IRI. Any other id is its own local name."""
+    return local_name(identifier) if "://" in identifier else identifier
+
+
 def local_name(iri: str) -> str:
-    return unquote(re.split("[/#]", iri.rstrip("/#"))[-1])
+    segment = iri.rstrip("/#").rpartition("/")[2].rpartition("#")[2]
+    return unquote(segment) if "%" in segment else segment
 
 
 Value = Entity | bool | int | float | date | time | str
@@ -43,7 +50,7 @@ class Kind(StrEnum):
 
 ORDERED_KINDS = frozenset({Kind.NUMBER, Kind.DATE, Kind.TIME})
 
-_KINDS: dict[type, Kind] = {
+KINDS_OF_TYPES: dict[type, Kind] = {
     Entity: Kind.ENTITY,
     bool: Kind.BOOLEAN,
     int: Kind.NUMBER,
@@ -56,7 +63,7 @@ _KINDS: dict[type, Kind] = {
 
 
 def kind_of(value: Value) -> Kind:
-    return _KINDS[type(value)]
+    return KINDS_OF_TYPES[type(value)]
 
 
 class Sort(NamedTuple):

@@ -1,161 +1,181 @@
 """What the statements of an RDF graph mean: classes, properties, and names for both."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
+from typing import cast
 
-from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.literals import is_placeholder, read_number
-from hybridsp.kb.loaders.rdf import BLANK_PREFIX, Statement
-from hybridsp.logic.trees import Predicate
-from hybridsp.logic.values import Entity, Kind, Value, kind_of, local_name
+import numpy as np
+from numpy.typing import NDArray
 
-_RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-_OWL = "http://www.w3.org/2002/07/owl#"
-_SKOS = "http://www.w3.org/2004/02/skos/core#"
-_DUBLIN_CORE = "http://purl.org/dc/"
+from hybridsp.kb.arrays import Codes, distinct, group_positions, run_starts
+from hybridsp.kb.dictionary import KIND_CODES, kind_codes
+from hybridsp.kb.facts import Facts, Picks
+from hybridsp.kb.loaders import vocabulary
+from hybridsp.kb.loaders.graph_provenance import NOTE, ClassSource, GraphSource, PropertySource
+from hybridsp.kb.loaders.ntriples import Statements
+from hybridsp.kb.loaders.strings import convert_strings
+from hybridsp.kb.loaders.vocabulary import SUBCLASS, SUBPROPERTY, TITLE_RANK, TYPE
+from hybridsp.logic.values import Entity, Kind
+from hybridsp.progress import log
 
-_TYPE = _RDF + "type"
-_SUBCLASS = _RDFS + "subClassOf"
-_SUBPROPERTY = _RDFS + "subPropertyOf"
-_ANNOTATIONS = (_RDFS, _OWL, _SKOS, _DUBLIN_CORE)
-_METACLASSES = (_RDFS, _OWL, _RDF + "Property")
-_UNIVERSAL_CLASSES = frozenset({_RDFS + "Resource", _OWL + "Thing", _OWL + "NamedIndividual"})
-
-# The sources of an entity's names, best first: these IRIs, then any property's local name.
-_LABEL_RANKS = {_SKOS + "prefLabel": 0, _RDFS + "label": 1, _SKOS + "altLabel": 4}
-_NAME_RANKS = {"name": 2, "title": 3}
-
-Pairs = list[tuple[Entity, Value]]
+_NO_ROWS = np.empty(0, np.int64)
 
 
-def add_graph(statements: Sequence[Statement], facts: Facts) -> None:
-    members = _class_members(statements)
-    vocabulary = _vocabulary(statements)
-    properties = _properties(statements, vocabulary)
-    class_names, property_names = _short_names(members), _short_names(properties)
-    for iri, entities in members.items():
-        facts.rows[Predicate(class_names[iri], 1)] += [(entity,) for entity in entities]
-    for iri, pairs in properties.items():
-        facts.rows[Predicate(property_names[iri], 2)] += _with_numbers(pairs)
-
-    names = _names(statements)
-    for iri, predicate in (*class_names.items(), *property_names.items()):
-        if words := names.get(Entity(iri)):
-            facts.predicate_words[predicate] += words
-    # A class that also takes part in facts (an eagle is a species) is an entity as well.
-    mentioned = chain(*members.values(), chain.from_iterable(chain(*properties.values())))
-    terms = vocabulary.difference(mentioned)
-    for entity, (label, *aliases) in names.items():
-        if entity not in terms:
-            facts.labels[entity] = label
-            if aliases:
-                facts.aliases[entity] += aliases
+def add_graph(statements: Statements, facts: Facts) -> None:
+    if not len(statements.subjects):
+        return
+    graph = _Graph(statements, facts)
+    classes, properties = graph.add_classes(), graph.add_properties()
+    iris = [(source["iri"], name) for name, source in classes.items()]
+    iris += [(source["iri"], name) for name, source in properties.items()]
+    facts.notes[NOTE] = GraphSource(
+        classes=classes, properties=properties, label_properties=graph.add_names(iris)
+    )
 
 
-def _vocabulary(statements: Sequence[Statement]) -> set[Entity]:
-    """The classes, properties and ontologies, whether declared or only used."""
-    terms = set(map(Entity, {statement.predicate for statement in statements}))
-    for subject, predicate, target, _ in statements:
-        if predicate in (_TYPE, _SUBCLASS, _SUBPROPERTY) and isinstance(target, Entity):
-            terms.add(target)
-            if predicate != _TYPE or _is_metaclass(target.id):
-                terms.add(subject)
-    return terms
+class _Graph:
+    """Terms and statements are known by their numbers, and handled a property at a time."""
+
+    def __init__(self, statements: Statements, facts: Facts) -> None:
+        self._statements, self._facts = statements, facts
+        self._subjects, self._objects = statements.subjects, statements.objects
+        self._values = statements.values
+        self._kinds = kind_codes(self._values)
+        self._is_entity = self._kinds == KIND_CODES[Kind.ENTITY]
+        self._rows = {self._iri(t): rows for t, rows in group_positions(statements.predicates)}
+        subjects, classes = self._links(TYPE)
+        self._instances = {term: subjects[rows] for term, rows in group_positions(classes)}
+        self._is_vocabulary = self._vocabulary()
+        self._in_facts = np.zeros(len(self._values), np.bool_)
+
+    def add_classes(self) -> dict[str, ClassSource]:
+        """Each named class has its own members and those of its subclasses."""
+        parents: dict[int, list[int]] = defaultdict(list)
+        for child, parent in np.column_stack(self._links(SUBCLASS)).tolist():
+            parents[child].append(parent)
+        descendants: dict[str, list[int]] = defaultdict(list)
+        for term in self._instances:
+            for ancestor in filter(
+                vocabulary.is_named_class, map(self._iri, _ancestors(term, parents))
+            ):
+                descendants[ancestor].append(term)
+        sources = {}
+        for iri, name in vocabulary.short_names(descendants).items():
+            members = np.concatenate([self._instances[term] for term in descendants[iri]])
+            self._in_facts[members] = True
+            self._facts.add_columns(name, Picks(self._values, members))
+            sources[name] = ClassSource(iri=iri, types=list(map(self._iri, descendants[iri])))
+        return sources
+
+    def add_properties(self) -> dict[str, PropertySource]:
+        """The statements that are facts, rather than names, memberships or declarations."""
+        stated = {}
+        for iri, rows in self._rows.items():
+            if vocabulary.is_annotation(iri):
+                rows = rows[~self._is_vocabulary[self._subjects[rows]]]
+            if len(rows) and vocabulary.states_facts(iri):
+                stated[iri] = rows
+        names = vocabulary.short_names(stated)
+        return {name: self._add_property(iri, name, stated[iri]) for iri, name in names.items()}
+
+    def add_names(self, predicates: Sequence[tuple[str, str]]) -> list[str]:
+        """Name entities, and the predicates given by IRI and name. Returns the properties used."""
+        ranks = {iri: rank for iri in self._rows if (rank := vocabulary.name_rank(iri)) is not None}
+        if not ranks:
+            return []
+        subjects, names = self._ranked_names(ranks)
+        words: dict[str, list[str]] = defaultdict(list)
+        for position in np.flatnonzero(self._is_vocabulary[subjects]).tolist():
+            words[self._iri(subjects[position])].append(names[position])
+        for iri, predicate in predicates:
+            if iri in words:
+                self._facts.predicate_words[predicate] += dict.fromkeys(words[iri])
+
+        # A class that also takes part in facts (an eagle is a species) is an entity as well.
+        is_kept, is_label = (self._in_facts | ~self._is_vocabulary)[subjects], run_starts(subjects)
+
+        def named(chosen: NDArray[np.bool_]) -> Iterator[tuple[Entity, str]]:
+            entities = cast("Iterable[Entity]", Picks(self._values, subjects[chosen]))
+            return zip(entities, compress(names, chosen.tolist()), strict=True)
+
+        self._facts.labels.update(named(is_kept & is_label))
+        for entity, alias in dict.fromkeys(named(is_kept & ~is_label)):
+            if alias != self._facts.labels[entity]:
+                self._facts.aliases[entity].append(alias)
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def _ranked_names(self, ranks: Mapping[str, int]) -> tuple[Codes, list[str]]:
+        """Each name with its subject: by subject, and the best first."""
+        rows = np.concatenate([self._rows[iri] for iri in ranks])
+        rank = np.repeat(list(ranks.values()), [len(self._rows[iri]) for iri in ranks])
+        subjects, objects = self._subjects[rows], self._objects[rows]
+        names = np.array([str(value).strip() for value in Picks(self._values, objects)], object)
+        is_name = ~self._is_entity[objects] & names.astype(np.bool_)
+        has_better = np.zeros(len(self._values), np.bool_)
+        has_better[subjects[is_name & (rank < TITLE_RANK)]] = True
+        is_name &= (rank != TITLE_RANK) | ~has_better[subjects]
+        foreign = np.array(
+            [vocabulary.is_foreign(form.language) for form in self._statements.forms]
+        )
+        order = np.lexsort((rows, foreign[self._statements.form_numbers[objects]], rank, subjects))
+        order = order[is_name[order]]
+        return subjects[order], names[order].tolist()
+
+    def _add_property(self, iri: str, name: str, rows: Codes) -> PropertySource:
+        subjects, objects = self._subjects[rows], self._objects[rows]
+        self._in_facts[subjects] = self._in_facts[objects] = True
+        numbers = distinct(self._statements.form_numbers[objects])
+        forms = [self._statements.forms[number] for number in numbers.tolist()]
+        source = PropertySource(
+            iri=iri,
+            datatypes=sorted({form.datatype for form in forms if form.datatype}),
+            languages=sorted({form.language for form in forms if form.language}),
+            has_entities=not all(form.datatype for form in forms),
+            converted=None,
+            missing=[],
+            strays=0,
+        )
+        targets = Picks(self._values, objects)
+        if (self._kinds[objects] == KIND_CODES[Kind.TEXT]).any():
+            terms, positions, counts = np.unique(objects, return_inverse=True, return_counts=True)
+            if found := convert_strings(name, list(Picks(self._values, terms)), counts.tolist()):
+                known = ~np.isin(positions, found.missing)
+                subjects, targets = subjects[known], Picks(found.values, positions[known])
+                source["converted"], source["strays"] = found.kind, int(counts[found.strays].sum())
+                source["missing"] = sorted({str(found.values[place]) for place in found.missing})
+                if found.strays:
+                    message = "%r in %r is not a %s and stays text (%d such in all)"
+                    stray = found.values[found.strays[0]]
+                    log.warning(message, stray, name, found.kind, source["strays"])
+        self._facts.add_columns(name, Picks(self._values, subjects), targets)
+        return source
+
+    def _vocabulary(self) -> NDArray[np.bool_]:
+        """By term: the classes, properties and ontologies, whether declared or only used."""
+        marked = np.zeros(len(self._values), np.bool_)
+        marked[self._statements.predicates] = marked[list(self._instances)] = True
+        marked[np.concatenate([*self._links(SUBCLASS), *self._links(SUBPROPERTY)])] = True
+        for term, members in self._instances.items():
+            if vocabulary.is_metaclass(self._iri(term)):
+                marked[members] = True
+        return marked
+
+    def _links(self, iri: str) -> tuple[Codes, Codes]:
+        """The subjects and objects of a property, where the object is an entity."""
+        rows = self._rows.get(iri, _NO_ROWS)
+        rows = rows[self._is_entity[self._objects[rows]]]
+        return self._subjects[rows], self._objects[rows]
+
+    def _iri(self, term: int) -> str:
+        return cast("Entity", self._values[term]).id
 
 
-def _is_metaclass(iri: str) -> bool:
-    return iri.startswith(_METACLASSES) and iri not in _UNIVERSAL_CLASSES
-
-
-def _class_members(statements: Iterable[Statement]) -> dict[str, list[Entity]]:
-    """The members of each named class, with those of its subclasses."""
-    direct: dict[str, list[Entity]] = defaultdict(list)
-    parents: dict[str, list[str]] = defaultdict(list)
-    for subject, predicate, target, _ in statements:
-        if predicate == _TYPE and isinstance(target, Entity):
-            direct[target.id].append(subject)
-        elif predicate == _SUBCLASS and isinstance(target, Entity):
-            parents[subject.id].append(target.id)
-    members: dict[str, list[Entity]] = defaultdict(list)
-    for iri, entities in direct.items():
-        for ancestor in _ancestors(iri, parents):
-            if not ancestor.startswith((*_METACLASSES, BLANK_PREFIX)):
-                members[ancestor] += entities
-    return members
-
-
-def _ancestors(iri: str, parents: Mapping[str, Sequence[str]]) -> list[str]:
+def _ancestors(term: int, parents: Mapping[int, Sequence[int]]) -> list[int]:
     """The class and all above it, once each even if the hierarchy has a cycle."""
-    found = [iri]
+    found, seen = [term], {term}
     for known in found:
-        found += [parent for parent in dict.fromkeys(parents.get(known, ())) if parent not in found]
+        new = [parent for parent in dict.fromkeys(parents.get(known, ())) if parent not in seen]
+        found += new
+        seen.update(new)
     return found
-
-
-def _properties(statements: Iterable[Statement], terms: Collection[Entity]) -> dict[str, Pairs]:
-    """The statements that are facts, rather than names, memberships or declarations."""
-    properties: dict[str, Pairs] = defaultdict(list)
-    for subject, predicate, target, _ in statements:
-        declares = predicate.startswith(_ANNOTATIONS) and subject in terms
-        if predicate != _TYPE and predicate not in _LABEL_RANKS and not declares:
-            properties[predicate].append((subject, target))
-    return properties
-
-
-def _with_numbers(pairs: Pairs) -> Pairs:
-    """If all of a property's known values are numbers, read those that are written as strings."""
-    numbers: Pairs = []
-    for subject, value in pairs:
-        if isinstance(value, str) and is_placeholder(value.strip()):
-            continue
-        number = read_number(value.strip()) if isinstance(value, str) else value
-        if number is None or kind_of(number) != Kind.NUMBER:
-            return pairs
-        numbers.append((subject, number))
-    return numbers or pairs
-
-
-def _names(statements: Sequence[Statement]) -> dict[Entity, list[str]]:
-    """Each subject's names, with its label first. Questions are in English, so that comes first."""
-    ranks = {
-        iri: _LABEL_RANKS.get(iri, _NAME_RANKS.get(local_name(iri).lower()))
-        for iri in {statement.predicate for statement in statements}
-    }
-    ranked: dict[Entity, list[tuple[int, bool, str]]] = defaultdict(list)
-    for subject, predicate, name, language in statements:
-        if (rank := ranks[predicate]) is not None and not isinstance(name, Entity):
-            foreign = (language or "en").partition("-")[0] != "en"
-            ranked[subject].append((rank, foreign, str(name).strip()))
-    names = {}
-    for subject, choices in ranked.items():
-        choices.sort(key=lambda choice: choice[:2])
-        # Beside a better name, a title is as likely to be "Dr" or a job as another name.
-        unwanted = _NAME_RANKS["title"] if choices[0][0] < _NAME_RANKS["title"] else None
-        if kept := [name for rank, _, name in choices if name and rank != unwanted]:
-            names[subject] = list(dict.fromkeys(kept))
-    return names
-
-
-def _short_names(iris: Iterable[str]) -> dict[str, str]:
-    """Each IRI's local name, qualified by its namespace (`foaf.name`) where several share it."""
-    namesakes: dict[str, list[str]] = defaultdict(list)
-    for iri in iris:
-        namesakes[local_name(iri)].append(iri)
-    names = {}
-    for name, group in namesakes.items():
-        if len(group) == 1:
-            names[group[0]] = name
-            continue
-        qualified = [f"{_namespace_word(iri)}.{name}" for iri in group]
-        distinct = len(set(qualified)) == len(group) and namesakes.keys().isdisjoint(qualified)
-        names.update(zip(group, qualified if distinct else group, strict=True))
-    return names
-
-
-def _namespace_word(iri: str) -> str:
-    """The last segment before the local name that is not a version number or a year."""
-    segments = re.split("[/#]", iri.rstrip("/#"))[:-1]
-    return next((segment for segment in reversed(segments) if segment[:1].isalpha()), "")

@@ -1,65 +1,123 @@
-"""RDF files, parsed into statements about plain values."""
+"""RDF files, parsed by pyoxigraph into one table of statements."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, cast
 from urllib.parse import quote
 
 import pyoxigraph as ox
 
 from hybridsp.errors import FileError
-from hybridsp.files import place, read_bytes
-from hybridsp.kb.loaders.xsd import literal_value
-from hybridsp.logic.values import Entity, Value
+from hybridsp.files import place, read_bytes, stem_of, suffix_of
+from hybridsp.kb.loaders.ntriples import Statements, StatementTable
+from hybridsp.kb.loaders.rdf_xml import MAX_NESTING, TOO_DEEP, PlainXml
 
-RDF_FORMATS = {".ttl": ox.RdfFormat.TURTLE, ".nt": ox.RdfFormat.N_TRIPLES}
-BLANK_PREFIX = "_:"
+RDF_FORMATS = {
+    ".ttl": ox.RdfFormat.TURTLE,
+    ".nt": ox.RdfFormat.N_TRIPLES,
+    ".rdf": ox.RdfFormat.RDF_XML,
+    ".owl": ox.RdfFormat.RDF_XML,
+}
+
+_CHUNK_BYTES = 2**19
+_CHUNK_TRIPLES = 5000
+# The next bracket of Turtle that is outside strings, IRIs and comments, or else the end.
+_BRACKET = re.compile(
+    rb"""(?: [^"'<\#\\\[\]()]++ | \\.? | \#[^\r\n]*+ | <(?!<)[^>\s]*+
+           | \"{3}(?:[^"\\]++|\\.|"(?!""))*+"{0,3} | "(?:[^"\\\r\n]++|\\.)*+"?
+           | '{3}(?:[^'\\]++|\\.|'(?!''))*+'{0,3} | '(?:[^'\\\r\n]++|\\.)*+'?
+         )*+ (<<|[\[\]()]|\Z)""",
+    re.VERBOSE | re.DOTALL,
+)
+_NO_TRIPLE_TERMS = "statements about statements are not supported"
 
 
-class Statement(NamedTuple):
-    subject: Entity
-    predicate: str
-    """An IRI."""
-    object: Value
-    language: str | None = None
-
-
-def read_statements(paths: Sequence[Path]) -> list[Statement]:
+def read_statements(paths: Sequence[Path]) -> Statements:
     """The statements of all the files, as one graph."""
-    # The parser names blank nodes at random, so they are numbered in order of appearance instead.
-    blanks: dict[tuple[Path, str], int] = {}
-
-    def entity(node: object, path: Path) -> Entity:
-        if isinstance(node, ox.NamedNode):
-            return Entity(node.value)
-        if isinstance(node, ox.BlankNode):
-            number = blanks.setdefault((path, node.value), len(blanks) + 1)
-            return Entity(f"{BLANK_PREFIX}b{number}")
-        raise FileError(f"{path}: statements about statements are not supported: {node}")
-
-    statements = []
+    table = StatementTable()
     for path in paths:
-        for quad in _parse(path):
-            subject, predicate, node = entity(quad.subject, path), quad.predicate.value, quad.object
-            if not isinstance(node, ox.Literal):
-                statements.append(Statement(subject, predicate, entity(node, path)))
-            elif (value := literal_value(node.value, node.datatype.value)) is not None:
-                statements.append(Statement(subject, predicate, value, node.language))
-    return statements
-
-
-def _parse(path: Path) -> Iterator[ox.Quad]:
-    data = read_bytes(path).removeprefix(codecs.BOM_UTF8)
-    # The base leaves out the folder, so that ids stay the same when the file is moved.
-    base = f"file:///{quote(path.name)}"
-    quads = ox.parse(data, RDF_FORMATS[path.suffix.lower()], base_iri=base)
-    try:
-        first = next(quads, None)
-        if first is None:
+        before = table.size
+        _read(path, table)
+        if table.size == before:
             raise FileError(f"{path}: the file holds no triples")
-        yield first
-        yield from quads
+        table.end_file()
+    return table.statements()
+
+
+def base_iri(path: Path) -> str:
+    """What relative IRIs start from. It has no folder, so ids stay when the file is moved."""
+    return f"file:///{quote(stem_of(path) + suffix_of(path), errors='surrogateescape')}"
+
+
+def _read(path: Path, table: StatementTable) -> None:
+    data, rdf_format = read_bytes(path), RDF_FORMATS[suffix_of(path)]
+    if rdf_format == ox.RdfFormat.RDF_XML:
+        xml = PlainXml(data, path)
+        with _located(path, lambda _: xml.line):
+            quads = ox.parse(cast("BinaryIO", xml), rdf_format, base_iri=base_iri(path))
+            _add_quads(quads, path, table)
+        return
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise FileError(f"{place(path, 1)}: not UTF-8 text; save the file as UTF-8")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if rdf_format == ox.RdfFormat.TURTLE:
+        _add_text(data, 1, path, table)
+        return
+    line = 1
+    for chunk in _chunks(data):
+        before = table.size
+        if table.add(chunk):
+            line += table.size - before
+        else:
+            _add_text(chunk, line, path, table)
+            line += chunk.count(b"\n")
+
+
+def _chunks(data: bytes) -> Iterator[bytes]:
+    """Runs of whole lines, short enough to stay in the processor's cache."""
+    start = 0
+    while start < len(data):
+        end = data.find(b"\n", start + _CHUNK_BYTES) + 1 or len(data)
+        chunk, start = data[start:end], end
+        yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
+
+
+def _add_text(text: bytes, first_line: int, path: Path, table: StatementTable) -> None:
+    _check_nesting(text, first_line, path)
+    with _located(path, lambda line: first_line + line - 1):
+        quads = ox.parse(text, RDF_FORMATS[suffix_of(path)], base_iri=base_iri(path))
+        _add_quads(quads, path, table)
+
+
+def _add_quads(quads: Iterator[ox.Quad], path: Path, table: StatementTable) -> None:
+    while lines := ox.serialize(islice(quads, _CHUNK_TRIPLES), format=ox.RdfFormat.N_TRIPLES):
+        if not table.add(lines):  # all that pyoxigraph writes is plain, but for triple terms
+            raise FileError(f"{path}: {_NO_TRIPLE_TERMS}")
+
+
+def _check_nesting(text: bytes, first_line: int, path: Path) -> None:
+    """Done before parsing, since deeply nested `<<` would overflow the parser's stack."""
+    if b"<<" not in text and text.count(b"[") + text.count(b"(") <= MAX_NESTING:
+        return
+    depth = 0
+    for found in _BRACKET.finditer(text):
+        depth += 1 if found[1] in (b"[", b"(") else -1
+        if depth > MAX_NESTING or found[1] == b"<<":
+            where = place(path, first_line + text.count(b"\n", 0, found.end()))
+            raise FileError(f"{where}: {TOO_DEEP if depth > MAX_NESTING else _NO_TRIPLE_TERMS}")
+
+
+@contextmanager
+def _located(path: Path, line_in_file: Callable[[int], int]) -> Iterator[None]:
+    """Give the parser's errors the name of the file and the line."""
+    try:
+        yield
     except SyntaxError as error:
-        reason = error.msg.partition(": ")[2] or error.msg
-        raise FileError(f"{place(path, error.lineno or 1)}: {reason}") from error
+        reason = re.sub(r"^Parser error .*?: ", "", error.msg)
+        raise FileError(f"{place(path, line_in_file(error.lineno or 1))}: {reason}") from error
+    except MemoryError as error:  # how the parser refuses a term beyond its buffer
+        raise FileError(f"{path}: {error or 'out of memory'}") from error

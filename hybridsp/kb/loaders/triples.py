@@ -1,15 +1,25 @@
 """Triples in delimited text: a subject, a predicate and an object on each line."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import compress
+from operator import itemgetter
+from typing import cast
+
+import numpy as np
 
 from hybridsp.errors import FileError
-from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.columns import Column, TextColumn, clean, text_column, type_columns
+from hybridsp.files import place, suffix_of
+from hybridsp.kb.arrays import Codes, Numbering, group_positions
+from hybridsp.kb.facts import Facts, Picks
+from hybridsp.kb.loaders.cells import clean
+from hybridsp.kb.loaders.columns import Column, RawColumn, text_column, type_columns
 from hybridsp.kb.loaders.delimited import DELIMITED_SUFFIXES, Sheet
 from hybridsp.kb.loaders.literals import read_date, read_number
-from hybridsp.logic.values import Entity, Kind
+from hybridsp.kb.names import name_key
+from hybridsp.logic.values import Entity, Kind, Value
 
+_TYPE_WORDS = frozenset({"type", "rdf:type", "a", "is a", "isa", "instance of", "instanceof"})
+"""The objects of such a predicate are also classes."""
 _HEADER_WORDS = (
     {"subject", "subj", "s", "head", "h", "source", "entity", "entity1", "from"},
     {"predicate", "pred", "p", "relation", "rel", "r", "relationship", "property", "attribute"},
@@ -24,38 +34,47 @@ def holds_triples(sheet: Sheet) -> bool:
         return False
     if _has_header(sheet):
         return True
-    rows = [row.cells for row in sheet.rows if len(row.cells) == 3]
-    predicates = {first[1], *(row[1] for row in rows)}
+    records = [record for record in sheet.records[1:] if len(record) == 3]
+
+    def column(position: int) -> set[str]:
+        return set(map(str.strip, set(map(itemgetter(position), records))))
+
+    recurring = column(1)
+    predicates = {first[1], *recurring}
     if not all(predicates) or any(map(_is_literal, predicates)):
         return False
     # A table's header is not repeated in its columns, and holds no numbers or dates.
-    if _is_literal(first[2]) or any(row[0] == first[0] or row[1] == first[1] for row in rows):
+    if _is_literal(first[2]) or first[1] in recurring or first[0] in column(0):
         return True
-    is_plain = sheet.delimiter == "|" or sheet.path.suffix.lower() not in DELIMITED_SUFFIXES
-    chained = any(row[0] == first[2] or row[2] == first[0] for row in rows)
+    is_plain = sheet.delimiter == "|" or suffix_of(sheet.path) not in DELIMITED_SUFFIXES
+    chained = first[2] in column(0) or first[0] in column(2)
     return chained or (is_plain and not any(name[0].isupper() for name in predicates))
 
 
 def add_triples(sheet: Sheet, facts: Facts) -> None:
     """Subjects are entities. The kind of the objects is settled for each predicate."""
-    subjects, objects = _by_predicate(sheet)
-    names = {name for group in subjects.values() for name in group}
-    entities: dict[str, Entity] = {}
-
-    def entity(name: str) -> Entity:
-        if name not in entities:
-            entities[name] = Entity(name)
-        return entities[name]
-
-    for column in type_columns(objects, sheet.path, sheet.delimiter):
-        if _names_subjects(column, names):
-            column = text_column(column.source)
-        for subject, value in zip(map(entity, subjects[column.name]), column.values, strict=True):
-            if value is not None:
-                target = entity(str(value)) if column.kind == Kind.TEXT else value
-                facts.add(column.name, subject, target)
-    for name, named in entities.items():
-        facts.labels.setdefault(named, name)
+    names: Numbering[str] = Numbering()
+    subjects, objects = _by_predicate(sheet, names)
+    columns = [
+        text_column(column.source) if _names_subjects(column, names.numbers) else column
+        for column in type_columns(objects, sheet.path, sheet.delimiter)
+    ]
+    entities: list[Value] = []  # filled in last, when the objects have been numbered too
+    for column, owners in zip(columns, subjects, strict=True):
+        is_known = [value is not None for value in column.values]
+        values = cast("list[Value]", list(compress(column.values, is_known)))
+        members = Picks(entities, owners[np.array(is_known)])
+        if column.kind != Kind.TEXT:
+            facts.add_columns(column.name, members, values)
+            continue
+        targets = names(cast("list[str]", values))
+        facts.add_columns(column.name, members, Picks(entities, targets))
+        if name_key(column.name) in _TYPE_WORDS:
+            for _, rows in group_positions(targets):
+                facts.add_columns(str(values[rows[0]]), Picks(entities, members.positions[rows]))
+    for name in names.numbers:
+        entities.append(entity := Entity(name))
+        facts.labels.setdefault(entity, name)
 
 
 def _has_header(sheet: Sheet) -> bool:
@@ -67,27 +86,39 @@ def _is_literal(cell: str) -> bool:
     return read_number(cell) is not None or read_date(cell) is not None
 
 
-def _by_predicate(sheet: Sheet) -> tuple[dict[str, list[str]], list[TextColumn]]:
-    """Each predicate's subjects, and its objects as a column."""
-    rows = sheet.rows if _has_header(sheet) else [sheet.header, *sheet.rows]
-    if not rows:
+def _by_predicate(sheet: Sheet, names: Numbering[str]) -> tuple[list[Codes], list[RawColumn]]:
+    """For each predicate, the numbers of its subjects' names, and its objects as a column."""
+    cells, lines = sheet.columns(), sheet.lines
+    if _has_header(sheet):
+        lines = lines[1:]
+    else:
+        cells = [[first, *rest] for first, rest in zip(sheet.header.cells, cells, strict=True)]
+    if not lines:
         raise FileError(f"{sheet.place(sheet.header)}: a header with no triples below it")
-    subjects: dict[str, list[str]] = defaultdict(list)
-    objects: dict[str, list[str]] = defaultdict(list)
-    lines: dict[str, list[int]] = defaultdict(list)
-    for row in rows:
-        subject, predicate, target = map(clean, sheet.cells(row))
-        if not (subject and predicate):
-            raise FileError(f"{sheet.place(row)}: a triple with no subject or no predicate")
-        subjects[predicate].append(subject)
-        objects[predicate].append(target)
-        lines[predicate].append(row.line)
-    return subjects, [TextColumn(name, objects[name], lines[name]) for name in objects]
+    predicate_names: Numbering[str] = Numbering()
+    subjects, predicates = _number(cells[0], names), _number(cells[1], predicate_names)
+    for numbers, numbering in ((subjects, names), (predicates, predicate_names)):
+        if "" in numbering.numbers:
+            line = lines[int((numbers == numbering.numbers[""]).argmax())]
+            raise FileError(f"{place(sheet.path, line)}: a triple with no subject or no predicate")
+    groups = [rows for _, rows in group_positions(predicates)]
+    targets, line_numbers = np.array(cells[2], object), np.array(lines)
+    return [subjects[rows] for rows in groups], [
+        RawColumn(name, targets[rows].tolist(), line_numbers[rows].tolist())
+        for name, rows in zip(predicate_names.numbers, groups, strict=True)
+    ]
+
+
+def _number(cells: Sequence[str], names: Numbering[str]) -> Codes:
+    """The number of each cell's name. A spelling is cleaned once, however often it occurs."""
+    spellings: Numbering[str] = Numbering()
+    positions = spellings(cells)
+    return names(list(map(clean, spellings.numbers)))[positions]
 
 
 def _names_subjects(column: Column, subjects: Collection[str]) -> bool:
     """Whether numerals are names: a few years are also titles, but most ids are also subjects."""
     if column.kind != Kind.NUMBER:
         return False
-    numerals = set(column.source.cells)
+    numerals = {clean(str(cell)) for cell in column.meanings}
     return 2 * sum(numeral in subjects for numeral in numerals) > len(numerals)
