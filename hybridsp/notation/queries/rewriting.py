@@ -1,0 +1,122 @@
+"""Questions about the parts of a form, and rewritings that leave a plan fewer operators to know."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from hybridsp.logic.operators import MIRRORED, OPERATORS, SUPERLATIVES, conjoin, exists, op
+from hybridsp.logic.terms import (
+    App,
+    Atom,
+    Const,
+    Free,
+    Lam,
+    Op,
+    Term,
+    apply,
+    body_of,
+    fresh,
+    lam,
+    map_children,
+)
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.types import INDIVIDUAL
+
+
+def without_most(term: Term) -> Term:
+    """Most A are B if more of them are than are not."""
+    term = map_children(term, without_most)
+    if not (isinstance(term, Op) and term.operator == "most"):
+        return term
+    restrictor, scope = map(body_of, term.arguments)
+    counts = (op("count", Lam(op("and", restrictor, part))) for part in (scope, op("not", scope)))
+    return op(">", *counts)
+
+
+def open_relation(relation: Term) -> tuple[list[Free], Term]:
+    """A fresh variable for each place, and the formula over them."""
+    variables = []
+    while isinstance(relation, Lam) or _is(relation, *SUPERLATIVES):
+        variables.append(fresh())
+        relation = apply(relation, variables[-1])
+    return variables, relation
+
+
+def open_conjuncts(formula: Term) -> list[Term]:
+    """The parts that must all hold, with fresh variables for those that `exists` binds."""
+    match formula:
+        case Op("and", parts):
+            return [conjunct for part in parts for conjunct in open_conjuncts(part)]
+        case Op("exists", (members,)):
+            return open_conjuncts(apply(members, fresh()))
+    return [formula]
+
+
+@lru_cache(maxsize=1 << 12)
+def supplied(formula: Term, bound: frozenset[Free]) -> frozenset[Free]:
+    """The bound variables, and those that the formula can then find values for in the facts."""
+    match formula:
+        case Atom() | App() if _is_lookup(formula, bound):
+            return bound | formula.free
+        case Op("=", (left, right)):
+            for variable, value in ((left, right), (right, left)):
+                if isinstance(variable, Free) and value.free <= bound:
+                    return bound | {variable}
+        case Op("or", branches) if branches:
+            return frozenset.intersection(*(supplied(branch, bound) for branch in branches))
+        case Op("and" | "exists"):
+            parts, known = tuple(open_conjuncts(formula)), bound
+            while (more := known.union(*(supplied(part, known) for part in parts))) != known:
+                known = more
+            return bound | (known & formula.free)
+    return bound
+
+
+def _is_lookup(formula: Term, bound: frozenset[Free]) -> bool:
+    return all(isinstance(child, Free) or child.free <= bound for child in formula.children)
+
+
+def is_value(term: Term) -> bool:
+    return isinstance(term, Const) or _is_aggregate(term)
+
+
+def is_comparison(formula: Term) -> bool:
+    """Whether a formula only compares variables and constants."""
+    if _is(formula, *MIRRORED):
+        return not any(map(_is_aggregate, formula.children))
+    return _is(formula, "and", "or", "not") and all(map(is_comparison, formula.children))
+
+
+def is_flat(formula: Term) -> bool:
+    """Whether a formula is only joins and comparisons."""
+    if isinstance(formula, Lam) or _is(formula, "and", "exists"):
+        return all(map(is_flat, formula.children))
+    if isinstance(formula, Atom):
+        return not any(map(_is_aggregate, formula.arguments))
+    return is_comparison(formula) and not _is(formula, "or")
+
+
+def _is_aggregate(term: Term) -> bool:
+    return isinstance(term, Op) and OPERATORS[term.operator].result is INDIVIDUAL
+
+
+def _is(term: Term, *operators: str) -> bool:
+    return isinstance(term, Op) and term.operator in operators
+
+
+def without_views(term: Term, definitions: Mapping[Predicate, Term]) -> Term:
+    """Spell out the predicates that were worked out on loading, which the user's data lacks."""
+    if isinstance(term, Lam):
+        variable = fresh()
+        return lam(variable, without_views(apply(term, variable), definitions))
+    term = map_children(term, lambda child: without_views(child, definitions))
+    if not isinstance(term, Atom):
+        return term
+    definition = definitions.get(Predicate(term.predicate, len(term.arguments)))
+    if definition is None:
+        return term
+    # An aggregate that has no value must fail the whole atom, so it goes in by way of a variable.
+    named = {fresh(): value for value in term.arguments if _is_aggregate(value)}
+    names = {value: variable for variable, value in named.items()}
+    arguments = [names.get(argument, argument) for argument in term.arguments]
+    body = apply(without_views(definition, definitions), *arguments)
+    return exists(*named, conjoin([*(op("=", *pair) for pair in named.items()), body]))
