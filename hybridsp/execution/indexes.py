@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import compress, count
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -111,6 +112,14 @@ class Link:
         rows = self._rows(sources)
         return self._sources[rows], self._targets[rows]
 
+    def leaders(self, sources: frozenset[int], *, largest: bool) -> frozenset[int]:
+        """Of some sources of a small link, those with the largest or the smallest target."""
+        order, magnitudes = self._listed_ranking[largest]
+        first = next(compress(count(), map(sources.__contains__, order)), None)
+        if first is None:
+            return frozenset()
+        return sources.intersection(order[first : bisect_right(magnitudes, magnitudes[first])])
+
     @cached_property
     def ranking(self) -> Ranking:
         magnitudes = self._dictionary.magnitudes[self._targets]
@@ -123,6 +132,15 @@ class Link:
         if self.size <= SMALL or len(sources) * self.column.fanout * _SCAN_SHARE > self.size:
             return contains(sources, self._sources).nonzero()[0]
         return self.column.rows_in(*self.column.ranges(codes_of(sources)))[1]
+
+    @cached_property
+    def _listed_ranking(self) -> dict[bool, tuple[list[int], list[float]]]:
+        """By whether the largest comes first, the sources in order and their rising scores."""
+        sources, _, magnitudes, _ = self.ranking
+        return {
+            False: (sources.tolist(), magnitudes.tolist()),
+            True: (sources[::-1].tolist(), (-magnitudes[::-1]).tolist()),
+        }
 
     @cached_property
     def _adjacent(self) -> dict[int, list[int]]:

@@ -10,9 +10,9 @@ from hybridsp.errors import UnboundedError
 from hybridsp.execution import aggregates
 from hybridsp.execution.aggregates import NO_VALUE
 from hybridsp.execution.indexes import Column
-from hybridsp.execution.members import NOTHING, Mask, Members, codes_of, contains, distinct
+from hybridsp.execution.members import Mask, Members, codes_of, contains, distinct
 from hybridsp.execution.planning import cheapest, is_ready, is_set, widen
-from hybridsp.execution.steps import Step, as_step
+from hybridsp.execution.steps import as_step
 from hybridsp.execution.table import GROUP, UNIT, Table, union
 from hybridsp.kb.dictionary import Codes
 from hybridsp.kb.relation import Relation
@@ -145,8 +145,7 @@ class Joins:
         name, (members,) = term.operator, term.arguments
         if name == "count" and (step := as_step(members)):
             (level,) = levels(term, depth)
-            counts = self._count(step, table.columns[level])
-            return aggregates.encode_counts(counts, self._dictionary)
+            return self._sets.count(step, table.columns[level])
         groups, numbers = _groups(term, table, depth)
         rows = self._members(members, groups, depth)
         owners, values = rows.columns[GROUP], rows.columns[max(rows.columns)]
@@ -154,18 +153,6 @@ class Joins:
             counts = np.bincount(owners, minlength=groups.size)
             return aggregates.encode_counts(counts, self._dictionary)[numbers]
         return aggregates.aggregate(name, owners, values, groups.size, self._dictionary)[numbers]
-
-    def _count(self, step: Step, sources: Codes) -> Codes:
-        """How many things a step leads to from each source, without a table of them all."""
-        link = self._sets.indexes.link(step.predicate, step.place)
-        if not step.conditions:
-            return link.column.ranges(sources)[1]
-        owners, ends = link.pairs(distinct(sources))
-        self._sets.budget.spend(len(ends))
-        owners = owners[
-            contains(self._sets.common(step.conditions, distinct(ends)) or NOTHING, ends)
-        ]
-        return np.bincount(owners, minlength=sources.max(initial=0) + 1)[sources]
 
     def _members(self, relation: Term, groups: Table, depth: int) -> Table:
         """The rows of a set or relation for each group, in new columns from `depth` on."""

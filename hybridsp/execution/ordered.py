@@ -11,10 +11,10 @@ from hybridsp.execution.indexes import Link, Pairs
 from hybridsp.execution.joins import Joins, ranked_rows
 from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct
 from hybridsp.execution.planning import estimate
-from hybridsp.execution.steps import Limit, Step, as_limit, outer_place
+from hybridsp.execution.steps import Limit, Step, as_limit, as_step, outer_place
 from hybridsp.kb.dictionary import Codes
 from hybridsp.logic.operators import LARGEST_FIRST, conjoin, conjuncts
-from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, body_of
+from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, body_of
 
 if TYPE_CHECKING:
     from hybridsp.execution.sets import Sets
@@ -68,9 +68,16 @@ def winners(superlative: Op, sets: "Sets") -> Members:
     assert isinstance(rank.value, int)
     name, conditions = superlative.operator, conjuncts(body_of(members))
     if link := _link(body_of(body_of(measure)), conditions, sets):
+        if rank.value == 1 and sets.indexes.is_small:
+            sources = _sources(link, conditions, sets)
+            if isinstance(sources, frozenset):
+                return link.leaders(sources, largest=name in LARGEST_FIRST)
         return distinct(_best(name, rank.value, link, conditions, sets)[0])
-    sources, degrees = Joins(sets).columns(ranked_rows(superlative))
-    return distinct(_chosen(name, rank.value, (sources, degrees), sets)[0])
+    rows = _counted(body_of(body_of(measure)), conditions, sets)
+    if rows is None:
+        owners, degrees = Joins(sets).columns(ranked_rows(superlative))
+        rows = owners, degrees
+    return distinct(_chosen(name, rank.value, rows, sets)[0])
 
 
 def aggregate(term: Op, sets: "Sets") -> int:
@@ -92,6 +99,17 @@ def _link(measure: Term, conditions: Sequence[Term], sets: "Sets") -> Link | Non
         return None
     assert isinstance(measure, Atom)
     return sets.indexes.link(measure.predicate, place)
+
+
+def _counted(measure: Term, conditions: Sequence[Term], sets: "Sets") -> Pairs | None:
+    """Each member with its degree, if that is the number of things that a step leads to."""
+    match measure:
+        case Op("=", (Var(0), Op("count", (counted,)))) if counted.loose == 0b10:
+            step, are_open = as_step(counted), all(part.loose for part in conditions)
+            if step and are_open and (members := sets.common(conditions)) is not None:
+                codes = codes_of(members)
+                return codes, sets.count(step, codes)
+    return None
 
 
 def _sources(link: Link, conditions: Sequence[Term], sets: "Sets") -> Members:

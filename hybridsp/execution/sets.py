@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybridsp.execution import ordered
-from hybridsp.execution.aggregates import NO_VALUE, compare
+from hybridsp.execution.aggregates import NO_VALUE, compare, encode_counts
 from hybridsp.execution.budget import Budget
 from hybridsp.execution.cache import Cache
 from hybridsp.execution.indexes import Indexes
@@ -112,6 +112,18 @@ class Sets:
     def within_limits(self, step: Step) -> Codes | None:
         return ordered.within_limits(step, self)
 
+    def count(self, step: Step, sources: Codes) -> Codes:
+        """The code of the number of things that a step leads to from each source."""
+        link = self.indexes.link(step.predicate, step.place)
+        if not step.conditions:
+            return encode_counts(link.column.ranges(sources)[1], self.dictionary)
+        if self._narrowest(step) < len(sources) * link.column.fanout:
+            owners = self.indexes.link(step.predicate, 1 - step.place).pairs(self._ends(step))[1]
+        else:
+            owners = self._meeting(step, distinct(sources))
+        counts = np.bincount(owners, minlength=sources.max(initial=0) + 1)
+        return encode_counts(counts[sources], self.dictionary)
+
     def holds(self, formula: Term) -> bool:
         if (found := self._cache.sets.get(formula)) is None:
             found = self._cache.keep(formula, frozenset({0}) if self._holds(formula) else NOTHING)
@@ -168,12 +180,24 @@ class Sets:
             return forth.column.members
         if (limited := self.within_limits(step)) is not None:
             return distinct(limited)
-        back, ends = self.indexes.link(step.predicate, 1 - step.place), None
-        if self.indexes.is_small or min(estimate(c, self) for c in step.conditions) < back.size:
-            ends = self.common(step.conditions)
+        return self.indexes.link(step.predicate, 1 - step.place).image(self._ends(step))
+
+    def _ends(self, step: Step) -> Members:
+        """The things that meet a step's conditions, or at least all to which it leads."""
+        back = self.indexes.link(step.predicate, 1 - step.place)
+        ends = self.common(step.conditions) if self._narrowest(step) <= back.size else None
         if ends is None:
             ends = self.common(step.conditions, back.column.members)
-        return back.image(ends) if ends else NOTHING
+        return ends or NOTHING
+
+    def _meeting(self, step: Step, sources: Members) -> Codes:
+        """The source of each of a step's rows that meets its conditions."""
+        owners, ends = self.indexes.link(step.predicate, step.place).pairs(sources)
+        self.budget.spend(len(ends))
+        return owners[contains(self.common(step.conditions, distinct(ends)) or NOTHING, ends)]
+
+    def _narrowest(self, step: Step) -> float:
+        return 0 if self.indexes.is_small else min(estimate(c, self) for c in step.conditions)
 
     def _test(self, formula: Term, candidates: Members) -> Members:
         """Work outwards from the candidates, so that nothing else is touched."""
@@ -186,9 +210,7 @@ class Sets:
             case Op("or", parts) if all(part.loose for part in parts):
                 return union([self.keep(part, candidates) for part in parts])
             case Op("exists", (members,)) if step := as_step(members):
-                sources, ends = self.indexes.link(step.predicate, step.place).pairs(candidates)
-                good = self.common(step.conditions, distinct(ends)) or NOTHING
-                return distinct(sources[contains(good, ends)])
+                return distinct(self._meeting(step, candidates))
         if (limit := as_limit(formula)) and (bound := ordered.bound(limit, self)) is not None:
             codes = codes_of(candidates)
             meets = compare(limit.ordering, codes, np.array([bound]), self.dictionary)

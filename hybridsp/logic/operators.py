@@ -5,13 +5,13 @@ Type checking and the decoder's steps derive from `OPERATORS`.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 from hybridsp.logic.terms import Const, Lam, Op, Term, close
 from hybridsp.logic.types import INDIVIDUAL, PAIRS, SET, TRUTH, Type, relation_arity
 
 
-class Parameter(Enum):
+class Parameter(StrEnum):
     """What an operator takes in one position. The value describes it in messages."""
 
     FORMULA = "a true-or-false formula"
@@ -22,9 +22,9 @@ class Parameter(Enum):
     RANK = "a whole number from 1 up"
 
     def accepts(self, type_: Type) -> bool:
-        if self is Parameter.TABLE:
+        if (wanted := _PARAMETER_TYPES.get(self)) is None:
             return bool(relation_arity(type_))
-        return type_ == _PARAMETER_TYPES[self]
+        return type_ is wanted or type_ == wanted
 
 
 _PARAMETER_TYPES: dict[Parameter, Type] = {

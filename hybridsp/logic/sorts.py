@@ -11,11 +11,12 @@ from typing import Protocol
 
 from hybridsp.errors import IllTypedError
 from hybridsp.logic.operators import MIRRORED, OPERATORS, SUPERLATIVES
-from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var, levels
+from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var, bound, levels
 from hybridsp.logic.types import TRUTH
 from hybridsp.logic.values import ORDERED_KINDS, Kind, Sort, Value, kind_of
 
 Domain = frozenset[Sort]
+_Domains = dict[int | Free, Domain]
 _KINDS = frozenset(map(Sort.whole, Kind))
 _ORDERED = frozenset(map(Sort.whole, ORDERED_KINDS))
 _WHOLE = {kind: frozenset({Sort.whole(kind)}) for kind in Kind}
@@ -62,12 +63,12 @@ class _Inference:
         self._coarse = coarse
         self._anything = _KINDS if coarse or not vocabulary else _KINDS.union(vocabulary.sorts)
         # A bound variable is keyed by the depth of its binder, which is negative if it is loose.
-        self._domains: dict[int | Free, Domain] = {}
+        self._domains: _Domains = {}
 
     def run(self, term: Term) -> Inferred:
         result = self._places(term, 0)
         variables: dict[Term, Domain] = {
-            Var(-1 - key) if isinstance(key, int) else key: domain
+            bound(-1 - key) if isinstance(key, int) else key: domain
             for key, domain in self._domains.items()
         }
         return Inferred(result, variables)
@@ -99,23 +100,27 @@ class _Inference:
                 return _NUMBER
             allowed = _ORDERED if name in ("min", "max") else _NUMBER
             return _meet(values, allowed, f"each value of {name}")
-        return self._domains.get(_key(term, depth), self._anything)
+        assert isinstance(term, Free)
+        return self._domains.get(term, self._anything)
 
     def _restrict(self, term: Term, allowed: Domain, depth: int, place: str) -> Domain:
         found = self._value(term, depth)
         if not (domain := found & allowed):
             raise _clash(found, allowed, _subject(term, place))
-        if type(term) in (Var, Free):
-            self._domains[_key(term, depth)] = domain
+        if type(term) is Var:
+            self._domains[depth - 1 - term.index] = domain
+        elif type(term) is Free:
+            self._domains[term] = domain
         return domain
 
     def _narrow(self, formula: Term, depth: int) -> None:
         if type(formula) is Atom:
             self._narrow_atom(formula, depth)
             return
+        if type(formula) is Op and formula.operator == "and":
+            self._narrow_together(formula.arguments, depth)
+            return
         match formula:
-            case Op("and", parts):
-                self._narrow_together(parts, depth)
             case Op("exists", (members,)):
                 self._places(members, depth)
             case App(members, member):
@@ -145,18 +150,23 @@ class _Inference:
 
     def _narrow_together(self, parts: tuple[Term, ...], depth: int) -> None:
         """Revisit only the parts whose variables changed, or nesting would double the work."""
-        left_as: dict[int, list[Domain | None]] = {}
+        left_as: list[_Domains] = [{}] * len(parts)
         stale: Iterable[int] = range(len(parts))
         while stale:
             for at in stale:
                 self._narrow(parts[at], depth)
-                left_as[at] = self._state(parts[at], depth)
-            stale = [at for at, part in enumerate(parts) if left_as[at] != self._state(part, depth)]
+                left_as[at] = self._domains.copy()
+            stale = [
+                at
+                for at, before in enumerate(left_as)
+                if before != self._domains and self._has_changed(parts[at], depth, before)
+            ]
 
-    def _state(self, term: Term, depth: int) -> list[Domain | None]:
-        return [*map(self._domains.get, (*term.free, *levels(term, depth)))]
+    def _has_changed(self, term: Term, depth: int, before: _Domains) -> bool:
+        keys: tuple[int | Free, ...] = (*term.free, *levels(term, depth))
+        return [*map(before.get, keys)] != [*map(self._domains.get, keys)]
 
-    def _narrow_aside(self, term: Term, depth: int) -> dict[int | Free, Domain]:
+    def _narrow_aside(self, term: Term, depth: int) -> _Domains:
         before = dict(self._domains)
         self._places(term, depth)
         outcome, self._domains = self._domains, before
@@ -172,36 +182,28 @@ class _Inference:
         if rows is None:
             raise IllTypedError(f"no predicate {name} takes {len(arguments)} arguments")
         found = tuple([self._value(argument, depth) for argument in arguments])
-        for at, allowed in enumerate(_allowed(tuple(rows), found, self._coarse)):
-            argument = arguments[at]
-            if type(argument) is Var or type(argument) is Free:
-                key = _key(argument, depth)
-                current = self._domains.get(key, found[at])  # it may be another argument too
-                domain = self._domains[key] = current & allowed
-            else:
-                domain = (current := found[at]) & allowed
-            if not domain:
-                raise _clash(current, allowed, _subject(argument, f"argument {at + 1} of {name}"))
+        narrowed = _narrowed(tuple(rows), found, self._coarse)
+        if narrowed is None:
+            return
+        for at, allowed in enumerate(narrowed):
+            self._restrict(arguments[at], allowed, depth, f"argument {at + 1} of {name}")
 
 
 @lru_cache(maxsize=1 << 14)
-def _allowed(
+def _narrowed(
     signature: tuple[tuple[Sort, ...], ...], found: tuple[Domain, ...], coarse: bool
-) -> list[Domain]:
-    """The sorts of each place in the rows that fit, or up to the first argument that fits none."""
+) -> list[Domain] | None:
+    """The sorts of each place in the rows that fit, up to the first argument that fits none.
+
+    None if those are just the sorts that were found.
+    """
     rows = {tuple(Sort.whole(s.kind) for s in row) for row in signature} if coarse else signature
     for at, domain in enumerate(found):
         if not (fitting := {row for row in rows if row[at] in domain}):
             return [frozenset(row[place] for row in rows) for place in range(at + 1)]
         rows = fitting
-    return [frozenset(places) for places in zip(*rows, strict=True)]
-
-
-def _key(variable: Term, depth: int) -> int | Free:
-    if isinstance(variable, Var):
-        return depth - 1 - variable.index
-    assert isinstance(variable, Free)
-    return variable
+    allowed = [frozenset(places) for places in zip(*rows, strict=True)]
+    return None if tuple(allowed) == found else allowed
 
 
 def _meet(found: Domain, allowed: Domain, place: str) -> Domain:

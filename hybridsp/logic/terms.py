@@ -89,7 +89,11 @@ class Free(Term):
 
     def __init__(self, name: int) -> None:
         self.name: Final = name
-        self._summarise((1, name))
+        self.children = ()
+        self.key = ((1, name),)
+        self.loose = 0
+        self.reducible = False
+        self._hash = name
         self.free = frozenset((self,))
 
 
@@ -246,6 +250,8 @@ def lam(*parts: Term) -> Term:
 
 def close(body: Term, variables: Sequence[Term]) -> Term:
     """Turn variables into the indices of binders that the caller will add, outermost first."""
+    if not variables:
+        return body
     indices = {variable: len(variables) - at for at, variable in enumerate(variables, 1)}
     closing = frozenset(indices)
 
@@ -254,7 +260,13 @@ def close(body: Term, variables: Sequence[Term]) -> Term:
             return Lam(visit(term.body, depth + 1))
         if type(term) is Free:
             return bound(indices[term] + depth)
-        children = [c if closing.isdisjoint(c.free) else visit(c, depth) for c in term.children]
+        children = list(term.children)
+        for at, child in enumerate(children):
+            if type(child) is Free:
+                if child in indices:
+                    children[at] = bound(indices[child] + depth)
+            elif not closing.isdisjoint(child.free):
+                children[at] = visit(child, depth)
         return with_children(term, children)
 
     return body if closing.isdisjoint(body.free) else visit(body, 0)

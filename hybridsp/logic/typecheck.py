@@ -6,7 +6,7 @@ from hybridsp.logic.sorts import Vocabulary, infer_kinds
 from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var
 from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH, Function, Type, describe
 
-_LEAVES = (Var, Free, Const)
+_LEAVES = frozenset({Var, Free, Const})
 
 
 def check(form: Term, vocabulary: Vocabulary | None = None) -> Type:
@@ -26,7 +26,7 @@ def check(form: Term, vocabulary: Vocabulary | None = None) -> Type:
 def type_of(term: Term) -> Type:
     """The simple type of a beta-normal term whose variables stand for individuals."""
     if type(term) is Atom:
-        if any(type(argument) not in _LEAVES for argument in term.arguments):
+        if not _LEAVES.issuperset(map(type, term.arguments)):
             parameters = (Parameter.VALUE,) * len(term.arguments)
             _check_arguments(term.predicate, term.arguments, parameters)
         return TRUTH
@@ -54,7 +54,9 @@ def _check_arguments(
         raise IllTypedError(f"{name} takes {len(parameters)} arguments, not {len(arguments)}")
     for position, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), 1):
         fits = parameter.accepts(found := type_of(argument))
-        if not fits or (parameter is Parameter.RANK and not _is_rank(argument)):
+        if not fits or (
+            found is INDIVIDUAL and parameter is Parameter.RANK and not _is_rank(argument)
+        ):
             expectation = f"argument {position} of {name} must be {parameter.value}"
             raise IllTypedError(expectation + ("" if fits else f", but it is {describe(found)}"))
 

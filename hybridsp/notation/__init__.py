@@ -5,6 +5,7 @@ Each is imported when it is first used, so that writing a form never loads the p
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
@@ -12,7 +13,8 @@ from hybridsp.errors import FormError, InexpressibleError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Tree
-from hybridsp.notation.names import names_of
+from hybridsp.notation.names import KnownNames, Names, names_of
+from hybridsp.notation.prepared import PreparedReader
 from hybridsp.notation.syntax import TOO_DEEP, either
 
 __all__ = [
@@ -34,9 +36,17 @@ OUTPUT_NOTATIONS = (*NOTATIONS, "sql", "english")
 
 def read(text: str, notation: str = "lambda", kb: KnowledgeBase | None = None) -> Term:
     """The canonical, well-typed form that a text means. With no `kb`, names are as written."""
-    with _using(notation, "reader") as reader:
-        form: Term = reader.read(text, names_of(kb))
-    return form
+    names = names_of(kb)
+    if not isinstance(names, KnownNames):
+        return _read(notation, text, names)
+    if (reader := names.readers.get(notation)) is None:
+        from hybridsp.notation.holes import HOLES
+
+        if notation not in HOLES:
+            return _read(notation, text, names)
+        reader = PreparedReader(partial(_read, notation), HOLES[notation], names).read
+        names.readers[notation] = reader
+    return reader(text)
 
 
 def write(form: Term, notation: str = "lambda", kb: KnowledgeBase | None = None) -> str:
@@ -79,6 +89,12 @@ def write_tree(tree: Tree, kb: KnowledgeBase | None = None) -> str:
     with _using("dcs", "writer") as writer:
         text: str = writer.write_tree(tree, names_of(kb))
     return text
+
+
+def _read(notation: str, text: str, names: Names) -> Term:
+    with _using(notation, "reader") as reader:
+        form: Term = reader.read(text, names)
+    return form
 
 
 @contextmanager

@@ -4,17 +4,20 @@ Readers and writers ask the same index, so a name is written only where it reads
 """
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.dictionary import KIND_CODES, Codes
+from hybridsp.kb.names import name_key
+from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema
+from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Value, kind_of, local_name
 from hybridsp.notation.tokens import BOOLEANS, is_name, quote, quote_id
@@ -22,7 +25,7 @@ from hybridsp.notation.tokens import BOOLEANS, is_name, quote, quote_id
 EXACT = ""
 """The qualifier of an exact id."""
 
-_SEPARATORS = re.compile(r"[\s_,]+")
+_MAX_SUGGESTED_FROM = 300_000  # entities and texts; more would take seconds to compare with a name
 
 T = TypeVar("T")
 
@@ -48,9 +51,8 @@ class Slot(NamedTuple):
     position: int
 
 
-def fold(name: str) -> str:
-    """What is left of a name when letter case and word separators do not count."""
-    return _SEPARATORS.sub(" ", unicodedata.normalize("NFC", name).casefold()).strip()
+fold = lru_cache(maxsize=1 << 12)(name_key)
+"""What is left of a name when letter case and word separators do not count."""
 
 
 def prefer(choices: Sequence[T], test: Callable[[T], object]) -> Sequence[T]:
@@ -135,11 +137,13 @@ class KnownNames(Names):
     def __init__(self, kb: KnowledgeBase) -> None:
         self.kb = kb
         self.schema = kb.schema
+        self.readers: dict[str, Callable[[str], Term]] = {}
+        """By notation, each with the shapes of text that it has read."""
+        self._remembered = lru_cache(maxsize=1 << 12)(self._find)
+        self._meanings = lru_cache(maxsize=1 << 12)(self._find_predicates)
 
     def predicates(self, name: str) -> Sequence[Predicate]:
-        found = self._predicates.get(fold(name)) or self._columns(name)
-        spelled = {predicate.arity for predicate in found if predicate.name == name}
-        return [p for p in found if p.name == name or p.arity not in spelled]
+        return self._meanings(name)
 
     def spellings(self, entity: Entity) -> Iterator[Reference]:
         local, label = entity.local_name, self.kb.label(entity)
@@ -165,18 +169,27 @@ class KnownNames(Names):
         return sorted({predicate.name for predicate in self.kb.relations})
 
     def constant_names(self) -> list[str]:
-        return [*self._entities, *self._texts]
+        """The names to suggest in place of an unknown one."""
+        return self._constant_names
+
+    def _find_predicates(self, name: str) -> Sequence[Predicate]:
+        found = self._predicates.get(fold(name)) or ("." in name and self._columns(name)) or ()
+        spelled = {predicate.arity for predicate in found if predicate.name == name}
+        return [p for p in found if p.name == name or p.arity not in spelled]
 
     def _look_up(self, reference: Reference) -> Sequence[Value]:
+        return self._remembered(reference)
+
+    def _find(self, reference: Reference) -> Sequence[Value]:
         name, qualifier = reference
         if qualifier == EXACT or "://" in name:
             if self.kb.dictionary.find(Entity(name)) is not None:
                 return [Entity(name)]
             if qualifier == EXACT:
                 return []
-        key = fold(name)
-        named: Sequence[Value] = self._entities.get(key, ())
-        texts = prefer(self._texts.get(key, ()), lambda text: text == name)
+        named = self.kb.find_named(name)
+        spelled = [] if named and qualifier else self.kb.find_texts(name)
+        texts = prefer(spelled, lambda text: text == name)
         owners = () if named else dict.fromkeys(o for t in texts for o in self._neighbours(t, 1))
         if qualifier is None:
             return [*named, *texts, *owners]
@@ -184,15 +197,18 @@ class KnownNames(Names):
         return [entity for entity in entities if self._qualifies(qualifier, entity)]
 
     def _qualifies(self, qualifier: str, entity: Entity) -> bool:
-        if fold(qualifier) in (Kind.ENTITY, *map(fold, self.qualifiers(entity))):
+        key = fold(qualifier)
+        if key in (Kind.ENTITY, fold(self.schema.sort_of(entity).name)):
+            return True
+        if key in map(fold, self.qualifiers(entity)):
             return True
         code = self.kb.dictionary.find(entity)
-        return any(code in members for members in self._classes(qualifier))
+        return any(len(_rows(members, 0, code)) for members in self._classes(qualifier))
 
-    def _classes(self, name: str) -> Iterator[np.ndarray]:
+    def _classes(self, name: str) -> Iterator[Relation]:
         for predicate in self._predicates.get(fold(name), ()):
             if predicate.arity == 1:
-                yield self.kb.relations[predicate].columns[0]
+                yield self.kb.relations[predicate]
 
     def _columns(self, name: str) -> list[Predicate]:
         """What `table.column` means where no other table has that column."""
@@ -201,7 +217,7 @@ class KnownNames(Names):
             for dot in re.finditer(r"\.", name)
             for rows in self._classes(name[: dot.start()])
             for predicate in self._predicates.get(fold(name[dot.end() :]), ())
-            if np.isin(self.kb.relations[predicate].columns[0], rows).any()
+            if np.isin(self.kb.relations[predicate].columns[0], rows.columns[0]).any()
         ]
 
     def _neighbours(self, value: Value, position: int) -> Iterator[Value]:
@@ -209,10 +225,9 @@ class KnownNames(Names):
         code, sort = self.kb.dictionary.find(value), self.schema.sort_of(value)
         for predicate, signature in self.schema.signatures.items():
             if predicate.arity == 2 and any(row[position] == sort for row in signature):
-                columns = self.kb.relations[predicate].columns
-                yield from self.kb.dictionary.decode(
-                    columns[1 - position][columns[position] == code]
-                )
+                relation = self.kb.relations[predicate]
+                ends = relation.columns[1 - position][_rows(relation, position, code)]
+                yield from self.kb.dictionary.decode(ends)
 
     @cached_property
     def _predicates(self) -> dict[str, list[Predicate]]:
@@ -222,29 +237,24 @@ class KnownNames(Names):
         return dict(index)
 
     @cached_property
-    def _entities(self) -> dict[str, list[Entity]]:
-        index = defaultdict(list)
-        for entity in self.kb.entities:
-            names = {entity.local_name, self.kb.label(entity), *self.kb.aliases.get(entity, ())}
-            for key in sorted({fold(name) for name in names}):
-                index[key].append(entity)
-        return dict(index)
+    def _constant_names(self) -> list[str]:
+        kb = self.kb
+        kinds = kb.dictionary.kinds[: len(kb.dictionary.values)]
+        texts = np.flatnonzero(kinds == KIND_CODES[Kind.TEXT])
+        if len(kb.entities) + len(texts) > _MAX_SUGGESTED_FROM:
+            return []
+        names = [
+            name_key(name)
+            for entity in kb.entities
+            for name in (entity.local_name, kb.label(entity), *kb.aliases.get(entity, ()))
+        ]
+        return [*dict.fromkeys(names + sorted(name_key(str(text)) for text in kb.shown(texts)))]
 
-    @cached_property
-    def _texts(self) -> dict[str, list[str]]:
-        # From the facts, since the dictionary also holds the constants of forms that were run.
-        texts = {
-            value
-            for predicate, signature in self.schema.signatures.items()
-            for position, column in enumerate(self.kb.relations[predicate].columns)
-            if any(row[position].kind is Kind.TEXT for row in signature)
-            for value in self.kb.dictionary.decode(np.unique(column))
-            if isinstance(value, str)
-        }
-        index = defaultdict(list)
-        for text in sorted(texts):
-            index[fold(text)].append(text)
-        return dict(index)
+
+def _rows(relation: Relation, position: int, code: int | None) -> Codes:
+    """The rows that have a value in one position."""
+    keys, rows, _ = relation.index(position)
+    return rows[:0] if code is None else rows[slice(*keys.searchsorted([code, code + 1]))]
 
 
 _INDEXES: WeakKeyDictionary[KnowledgeBase, KnownNames] = WeakKeyDictionary()
@@ -253,6 +263,5 @@ _INDEXES: WeakKeyDictionary[KnowledgeBase, KnownNames] = WeakKeyDictionary()
 def names_of(kb: KnowledgeBase | None) -> Names:
     if kb is None:
         return Names()
-    if kb not in _INDEXES:
-        _INDEXES[kb] = KnownNames(proxy(kb))  # a strong reference would keep the key alive
-    return _INDEXES[kb]
+    # A strong reference would keep the key alive.
+    return _INDEXES.get(kb) or _INDEXES.setdefault(kb, KnownNames(proxy(kb)))

@@ -1,15 +1,14 @@
-"""From text to a syntax tree, by the grammars in `grammars/`. Only this module imports lark."""
+"""From text to a syntax tree, by the grammars in `grammars/`. Lark explains any failure."""
 
 from functools import cache
 
-from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
+from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from hybridsp.errors import FormError
-from hybridsp.notation.syntax import MAX_LENGTH, MAX_NESTING, TOO_DEEP, Node, Place, either
-from hybridsp.notation.tokens import unquote
+from hybridsp.notation.automaton import END, Automaton
+from hybridsp.notation.syntax import MAX_LENGTH, Node, Place, either
 from hybridsp.resources import GRAMMARS
 
-_END = "$END"
 _IN_WORDS = {
     "a name": ("NAME", "QUOTED", "ID"),
     "a variable": ("VARIABLE",),
@@ -23,7 +22,7 @@ _IN_WORDS = {
     "an arity (/2)": ("ARITY",),
     "'⟨'": ("_OPEN",),
     "'⟩'": ("_CLOSE",),
-    "the end of the form": (_END,),
+    "the end of the form": (END,),
 }
 
 
@@ -32,32 +31,25 @@ def parse(text: str, notation: str) -> Node:
         raise FormError("the form is empty")
     if len(text) > MAX_LENGTH:
         raise FormError(f"the form has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
-    parser = _parser(notation)
+    parser, automaton = _parser(notation)
+    if tree := automaton.parse(text):
+        return tree
     try:
-        return _node(parser.parse(text), text, 1)
+        parser.parse(text)
     except UnexpectedInput as error:
         raise _syntax_error(error, text, parser) from None
+    raise AssertionError("lark accepts what its own tables refuse")
 
 
 @cache
-def _parser(notation: str) -> Lark:
-    return Lark.open(str(GRAMMARS / f"{notation}.lark"), parser="lalr", propagate_positions=True)
-
-
-def _node(part: Tree[Token] | Token, source: str, depth: int) -> Node:
-    if isinstance(part, Token):
-        text = unquote(part) if part.type in ("QUOTED", "ID") else str(part)
-        return Node(part.type, Place(source, part.start_pos or 0), text)
-    place = Place(source, part.meta.start_pos)
-    if depth > MAX_NESTING:
-        raise place.error(TOO_DEEP)
-    children = tuple(_node(child, source, depth + 1) for child in part.children)
-    return Node(str(part.data), place, children=children)
+def _parser(notation: str) -> tuple[Lark, Automaton]:
+    parser = Lark.open(str(GRAMMARS / f"{notation}.lark"), parser="lalr")
+    return parser, Automaton(parser)
 
 
 def _syntax_error(error: UnexpectedInput, text: str, parser: Lark) -> FormError:
     offset = error.pos_in_stream or 0
-    if isinstance(error, UnexpectedToken) and error.token.type == _END:
+    if isinstance(error, UnexpectedToken) and error.token.type == END:
         offset, found = len(text.rstrip()), "the form ends"
     elif isinstance(error, UnexpectedToken):
         found = f"found {error.token[:20]!r}"

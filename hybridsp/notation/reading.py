@@ -76,13 +76,15 @@ class Reading:
         self.names = names
         self._start = start
         self._unsettled: dict[_Mention, Term] = {}
-        self._places: dict[Term, Place] = {}
+        self._noted: list[tuple[Term, Place]] = []
 
     def predicate(self, name: Node, arity: int) -> str:
         """The knowledge base's spelling of a predicate."""
         if not isinstance(self.names, KnownNames):
             return name.text
         known = self.names.predicates(name.text)
+        if len(known) == 1 and known[0].arity == arity:
+            return known[0].name
         if not known:
             advice = _suggestion(map(Reference, _nearest(name.text, self.names.predicate_names())))
             raise name.place.error(f"unknown predicate {Reference(name.text).spell()}{advice}")
@@ -118,26 +120,24 @@ class Reading:
 
     def note(self, term: Term, place: Place) -> Term:
         """Remember where a part was written, in case it turns out to be ill-typed."""
-        self._places.setdefault(term, place)
+        self._noted.append((term, place))
         return term
 
     def question(self, term: Term) -> Term:
         """The canonical form of a term that has an answer."""
-        form = self.relation(term)
+        term, settled = self._settled(term)
         try:
+            form = within_limits(canonical(term))
             check(form, self.names.schema)
         except IllTypedError as error:
+            self._check_kinds(term, settled)
             raise self._start.error(str(error), IllTypedError) from None
         return form
 
     def relation(self, term: Term) -> Term:
         """The canonical form of a term that has a simple type, once its kinds are checked."""
-        settled = self.settle(within_limits(term))
-        term = substitute(term, settled)
-        if self._kind_error(term):
-            for part, place in [*self._parts(), (term, self._start)]:
-                if error := self._kind_error(substitute(part, settled)):
-                    raise place.error(str(error), IllTypedError)
+        term, settled = self._settled(term)
+        self._check_kinds(term, settled)
         return within_limits(canonical(term))
 
     def settle(self, term: Term, *, first_order: bool = True) -> dict[Term, Const]:
@@ -159,6 +159,17 @@ class Reading:
             {name: [*dict.fromkeys(v for _, c in fitting for v in c[name])] for name in choices}
         )
         return term
+
+    def _settled(self, term: Term) -> tuple[Term, dict[Term, Const]]:
+        settled = self.settle(within_limits(term))
+        return substitute(term, settled), settled
+
+    def _check_kinds(self, term: Term, settled: dict[Term, Const]) -> None:
+        """Report a clash of kinds at the smallest part that has it."""
+        if self._kind_error(term):
+            for part, place in [*self._parts(), (term, self._start)]:
+                if error := self._kind_error(substitute(part, settled)):
+                    raise place.error(str(error), IllTypedError)
 
     def _decide(self, choices: Choices) -> dict[Term, Const]:
         for (reference, place), name in self._unsettled.items():
@@ -215,10 +226,13 @@ class Reading:
 
     def _parts(self) -> Iterator[tuple[Term, Place]]:
         """The noted parts, inner first. A conjunction grows by one conjunct at a time."""
-        for term, place in self._places.items():
+        places: dict[Term, Place] = {}
+        for term, place in self._noted:
+            places.setdefault(term, place)
+        for term, place in places.items():
             parts = conjuncts(term)
             for part, so_far in zip(parts, accumulate(parts, partial(op, "and")), strict=True):
-                yield so_far, self._places.get(part, place)
+                yield so_far, places.get(part, place)
 
     def _typed(self, value: Value) -> Reference:
         assert isinstance(value, Entity | str)

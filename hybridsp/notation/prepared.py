@@ -1,0 +1,118 @@
+"""Reads each shape of text once: a later text that differs only in its constants reuses the form.
+
+A reader sees no more of a constant than the sorts of what it may mean, and the canonical form no
+more than how the values are ordered. Where both are the same, so is all but the values.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, partial
+from operator import itemgetter
+from typing import NamedTuple
+
+from hybridsp.errors import FormError
+from hybridsp.logic.terms import Const, Term, Var, with_children
+from hybridsp.logic.values import Value
+from hybridsp.notation.names import KnownNames
+from hybridsp.notation.syntax import MAX_LENGTH, Node, Place
+from hybridsp.notation.tokens import read_literal
+
+# As in grammars/tokens.lark.
+QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|''|[^'\\\n])*'"""
+NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+
+_MAX_SHAPES = 4096
+_MAX_TOKENS = 1 << 15
+
+
+class Hole(NamedTuple):
+    """A token that may spell a constant."""
+
+    role: Hashable
+    """Tokens with one role and the same sorts can replace each other. One that none can replace
+    has its own text as its role."""
+    values: Sequence[Value] = ()
+
+
+class Holes(NamedTuple):
+    """Where a notation's constants are."""
+
+    pattern: re.Pattern[str]
+    """Its one group captures every token that may spell a constant."""
+    describe: Callable[[str, KnownNames], Hole | None]
+    """None for a token that rules out reuse."""
+
+
+_Builder = Callable[[Sequence[Const]], Term]
+
+
+class PreparedReader:
+    def __init__(
+        self, read: Callable[[str, KnownNames], Term], holes: Holes, names: KnownNames
+    ) -> None:
+        self._read, self._holes, self._names = read, holes, names
+        self._described = lru_cache(_MAX_TOKENS)(self._describe)
+        self._builders: dict[Hashable, _Builder] = {}
+
+    def read(self, text: str) -> Term:
+        if len(text) > MAX_LENGTH:
+            return self._read(text, self._names)
+        pieces: list[Hashable] = [*self._holes.pattern.split(text)]
+        constants: list[Const] = []
+        for at in range(1, len(pieces), 2):
+            if (described := self._described(pieces[at])) is None:
+                return self._read(text, self._names)
+            pieces[at] = described[0]
+            constants += described[1]
+        if len(constants) > 1:
+            keys = [constant.key for constant in constants]
+            pieces += map(partial(bisect_left, sorted(keys)), keys)
+        if build := self._builders.get(shape := tuple(pieces)):
+            return build(constants)
+        form = self._read(text, self._names)
+        if len(self._builders) >= _MAX_SHAPES:
+            self._builders.clear()
+        positions = {constant.key: at for at, constant in enumerate(constants)}
+        self._builders[shape] = _builder(form, positions) or (lambda _: form)
+        return form
+
+    def _describe(self, token: str) -> tuple[Hashable, list[Const]] | None:
+        if (hole := self._holes.describe(token, self._names)) is None:
+            return None
+        sorts = map(self._names.schema.sort_of, hole.values)
+        return (hole.role, *sorts), list(map(Const, hole.values))
+
+
+def literal_hole(token: str) -> Hole | None:
+    """For a number or a date. A number may be a rank, and the rank 1 also goes unwritten."""
+    kind = "NUMBER" if re.fullmatch(NUMBER, token) else "DATE" if re.fullmatch(DATE, token) else ""
+    try:
+        value = read_literal(Node(kind, Place(token, 0), token))
+    except FormError:
+        return None
+    if value is None:
+        return None
+    return Hole(token if value == 1 else (kind, type(value) is int and value > 1), [value])
+
+
+def _builder(term: Term, positions: dict[Hashable, int]) -> _Builder | None:
+    """What makes the term over other constants; None if it has none of them."""
+    if type(term) is Const:
+        return itemgetter(positions[term.key]) if term.key in positions else None
+    changes = [
+        (at, build)
+        for at, child in enumerate(term.children)
+        if type(child) is not Var and (build := _builder(child, positions))
+    ]
+    if not changes:
+        return None
+
+    def rebuild(constants: Sequence[Const]) -> Term:
+        children = list(term.children)
+        for at, build in changes:
+            children[at] = build(constants)
+        return with_children(term, children)
+
+    return rebuild
