@@ -1,10 +1,19 @@
-"""Scores of a model on examples, with its failures sorted by the stage that is to blame."""
+"""Scores of a model on examples: accuracy, failures by stage, and the tables of Shao et al."""
 
+import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
+
+from hybridsp.logic.templates import template
+from hybridsp.logic.terms import Term, constants
+
+OVERALL = "overall"
+
+_FORM_TOKEN = re.compile(r"[()∧∨¬,λ∃∀]|[^\s()∧∨¬,λ∃∀]+")
 
 
 class Failure(StrEnum):
@@ -13,13 +22,49 @@ class Failure(StrEnum):
     MISRANKED = "misranked"  # a right form is among the candidates, but is not the answer given
 
 
+class FormMark(NamedTuple):
+    """Which parts of the best form are those of the example's own."""
+
+    type: str
+    pattern: bool = False
+    entities: bool = False
+    whole: bool = False
+    tokens: bool = False
+
+    @classmethod
+    def of(cls, type_: str, best: Term, gold: Term, best_text: str, gold_text: str) -> "FormMark":
+        return cls(
+            type_,
+            template(best) == template(gold),
+            set(constants(best)) == set(constants(gold)),
+            best == gold,
+            _tokens(best_text) == _tokens(gold_text),
+        )
+
+
 class Mark(NamedTuple):
-    """How the model did on one example."""
+    """How the model did on one example. None stands for what the example or the model lacks."""
 
     failure: Failure | None
-    is_answered: bool
-    is_exact: bool | None
-    """Whether the best form is the example's own; None if that is not known."""
+    is_answered: bool = False
+    form: FormMark | None = None
+    has_right_type: bool | None = None
+    has_right_mentions: bool | None = None
+
+
+@dataclass(frozen=True)
+class FormScores:
+    """A row of Table 8."""
+
+    examples: int
+    pattern: float
+    entity: float
+    form: float
+
+    @classmethod
+    def of(cls, marks: Sequence[FormMark]) -> "FormScores":
+        parts = zip(*((mark.pattern, mark.entities, mark.whole) for mark in marks), strict=True)
+        return cls(len(marks), *(sum(part) / len(marks) for part in parts))
 
 
 @dataclass(frozen=True)
@@ -32,25 +77,54 @@ class Report:
     oracle_accuracy: float
     """How often some candidate is right."""
     exact_match: float | None
+    token_match: float | None
+    """How often the best form is written just as the example writes it."""
     answered: float
     """How often the status is `answered`."""
     answered_accuracy: float | None
     failures: dict[str, int]
+    type_accuracy: float | None
+    mention_accuracy: float | None
+    """How often the network marks all of a question's mentions, and nothing else."""
+    consistency: float | None
+    """BLEU-4 between the forms of paraphrases."""
+    by_type: dict[str, FormScores]
 
     @classmethod
-    def of(cls, marks: Sequence[Mark]) -> "Report":
+    def of(cls, marks: Sequence[Mark], consistency: float | None = None) -> "Report":
         failures = Counter(mark.failure for mark in marks)
+        forms = [mark.form for mark in marks if mark.form]
+        types = {name: [f for f in forms if f.type == name] for name in {f.type for f in forms}}
+        groups = [*sorted(types.items()), (OVERALL, forms)]
         return cls(
             examples=len(marks),
             accuracy=failures[None] / len(marks),
             oracle_accuracy=(failures[None] + failures[Failure.MISRANKED]) / len(marks),
-            exact_match=_share(mark.is_exact for mark in marks if mark.is_exact is not None),
+            exact_match=_share(form.whole for form in forms),
+            token_match=_share(form.tokens for form in forms),
             answered=sum(mark.is_answered for mark in marks) / len(marks),
             answered_accuracy=_share(mark.failure is None for mark in marks if mark.is_answered),
             failures={failure.value: failures[failure] for failure in Failure},
+            type_accuracy=_share(mark.has_right_type for mark in marks),
+            mention_accuracy=_share(mark.has_right_mentions for mark in marks),
+            consistency=consistency,
+            by_type={name: FormScores.of(group) for name, group in groups if group},
         )
 
 
-def _share(outcomes: Iterable[bool]) -> float | None:
-    counts = Counter(outcomes)
+def bleu_4(pairs: Iterable[tuple[str, str]]) -> float:
+    """Table 7: of the second forms against the first, over the whole corpus."""
+    from nltk.translate.bleu_score import corpus_bleu
+
+    firsts, seconds = zip(*pairs, strict=True)
+    with warnings.catch_warnings(action="ignore"):  # that a score is 0
+        return float(corpus_bleu([[_tokens(text)] for text in firsts], list(map(_tokens, seconds))))
+
+
+def _tokens(text: str) -> list[str]:
+    return _FORM_TOKEN.findall(text)
+
+
+def _share(outcomes: Iterable[bool | None]) -> float | None:
+    counts = Counter(outcome for outcome in outcomes if outcome is not None)
     return counts[True] / counts.total() if counts else None

@@ -5,7 +5,6 @@ takes the same steps whether or not its name is ambiguous.
 """
 
 from collections.abc import Collection, Container
-from operator import attrgetter
 
 from hybridsp.logic.operators import MIRRORED, conjuncts, disjoin, op
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, map_children, shift
@@ -41,8 +40,6 @@ def fold(term: Term, choices: Container[object]) -> Term:
             return _as_equality(branches, choices) or term
         case Op("exists", (Lam(body),)):
             return _inlined(conjuncts(body)) or term
-        case Op("and", parts):
-            return Op("and", tuple(sorted(parts, key=attrgetter("key"))))
     return term
 
 

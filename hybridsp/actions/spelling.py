@@ -1,21 +1,25 @@
 """From a canonical form to its steps, and back."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from hybridsp.actions.choices import Choice, fold, unfold
-from hybridsp.actions.steps import Mark, Need, Operation, Rank, Slot, Step, slots
+from hybridsp.actions.steps import Mark, Need, Operation, Slot, Step, slots
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import OPERATORS, Parameter, conjoin, conjuncts
-from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, shift
+from hybridsp.logic.templates import template
+from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, map_children, shift, subterms
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import SET, relation_arity
 
 
-def to_steps(form: Term, choices: Container[object] = ()) -> list[Step]:
-    """The steps of a closed, simply typed, canonical form. Each of `choices` is a single step."""
-    folded = fold(form, choices)
+def to_steps(form: Term, spoken: Mapping[Term, int]) -> list[Step]:
+    """The steps of a closed, simply typed, canonical form.
+
+    `spoken` gives the place in the question of each constant or choice that it mentions.
+    """
+    folded = _arranged(fold(form, spoken), spoken)
     if type_of(form) == SET:
         return list(_spell_node(Mark.LAMBDA, [folded]))
     return list(_spell(folded))
@@ -23,8 +27,30 @@ def to_steps(form: Term, choices: Container[object] = ()) -> list[Step]:
 
 def to_form(steps: Iterable[Step]) -> Term:
     """The canonical form that the steps of a complete `Prefix` write."""
+    return canonical(to_term(steps))
+
+
+def to_term(steps: Iterable[Step | Term]) -> Term:
+    """As `to_form`, but left as written. Any term may stand for a value."""
     rest = iter(steps)
-    return canonical(unfold(_read(next(rest), rest)))
+    return unfold(_read(next(rest), rest))
+
+
+def _arranged(term: Term, spoken: Mapping[Term, int]) -> Term:
+    """Order conjuncts by shape, then as they are spoken: the alphabet is hard to learn."""
+
+    def place(part: Term) -> tuple[object, int]:
+        first = min((spoken[leaf] for leaf in subterms(part) if leaf in spoken), default=-1)
+        return template(_without_choices(part)).key, first
+
+    term = map_children(term, lambda child: _arranged(child, spoken))
+    if isinstance(term, Op) and OPERATORS[term.operator].variadic:
+        return Op(term.operator, tuple(sorted(term.arguments, key=place)))
+    return term
+
+
+def _without_choices(term: Term) -> Term:
+    return Const(0) if isinstance(term, Choice) else map_children(term, _without_choices)
 
 
 def _spell(term: Term) -> Iterator[Step]:
@@ -48,13 +74,10 @@ def _spell(term: Term) -> Iterator[Step]:
 def _spell_node(step: Step, parts: Iterable[Term]) -> Iterator[Step]:
     yield step
     for slot, part in zip(slots(step), parts, strict=True):
-        match slot.need, part:
-            case Need.FORMULAS, _:
-                yield from _spell_list(conjuncts(_body(part, slot.binds)))
-            case Need.RANK, Const(int(number)):
-                yield Rank(number)
-            case _:
-                yield from _spell(part)
+        if slot.need is Need.FORMULAS:
+            yield from _spell_list(conjuncts(_body(part, slot.binds)))
+        else:
+            yield from _spell(part)
 
 
 def _spell_list(formulas: Iterable[Term]) -> Iterator[Step]:
@@ -70,7 +93,9 @@ def _body(relation: Term, places: int) -> Term:
     return relation
 
 
-def _read(step: Step, rest: Iterator[Step]) -> Term:
+def _read(step: Step | Term, rest: Iterator[Step | Term]) -> Term:
+    if isinstance(step, Term):
+        return step
     if isinstance(step, Operation) and OPERATORS[step.name].variadic:
         return Op(step.name, _read_list(rest))
     parts = tuple(_read_slot(slot, rest) for slot in slots(step))
@@ -81,14 +106,10 @@ def _read(step: Step, rest: Iterator[Step]) -> Term:
             return Atom(name, parts)
         case Operation(name) if OPERATORS[name].result == SET:
             return App(Op(name, parts[1:]), parts[0])
-        case Operation(name):
-            return Op(name, parts)
-        case Rank(number):
-            return Const(number)
-    return step
+    return Op(step.name, parts)
 
 
-def _read_slot(slot: Slot, rest: Iterator[Step]) -> Term:
+def _read_slot(slot: Slot, rest: Iterator[Step | Term]) -> Term:
     if slot.need is not Need.FORMULAS:
         return _read(next(rest), rest)
     relation = conjoin(_read_list(rest))
@@ -97,5 +118,5 @@ def _read_slot(slot: Slot, rest: Iterator[Step]) -> Term:
     return relation
 
 
-def _read_list(rest: Iterator[Step]) -> tuple[Term, ...]:
+def _read_list(rest: Iterator[Step | Term]) -> tuple[Term, ...]:
     return tuple(_read(step, rest) for step in takewhile(lambda s: s is not Mark.END, rest))

@@ -30,12 +30,7 @@ class Operation:
     """How many places its table has, if it takes one."""
 
 
-@dataclass(frozen=True)
-class Rank:
-    number: int
-
-
-Step = Mark | Operation | Predicate | Rank | Var | Const | Choice
+Step = Mark | Operation | Predicate | Var | Const | Choice
 
 
 class Need(StrEnum):
@@ -70,7 +65,7 @@ GRAMMAR_STEPS: tuple[Step, ...] = (
         if not operator.derived
         for places in ((1, 2) if Parameter.TABLE in operator.parameters else (0,))
     ),
-    *map(Rank, range(1, 4)),
+    *map(Const, range(1, 4)),
     *map(Var, range(4)),
 )
 """The steps that any domain is likely to need. Rarer ones are learned from the examples."""
@@ -95,8 +90,8 @@ def fills(step: Step) -> tuple[Need, ...]:
             return (Need.ANSWER,)
         case Mark.END:
             return (Need.FORMULAS,)
-        case Rank():
-            return (Need.RANK,)
+        case Const(value) if type(value) is int and value >= 1:
+            return Need.ANSWER, Need.VALUE, Need.RANK
         case Operation(name) if OPERATORS[name].result is INDIVIDUAL:
             return Need.ANSWER, Need.VALUE
         case Operation() | Predicate():

@@ -5,12 +5,14 @@ from os import PathLike
 
 from hybridsp.api.knowledge import KnowledgeSource, StrPath
 from hybridsp.api.parsing import Parser
-from hybridsp.data import Example, read_examples
-from hybridsp.errors import HybridspError
-from hybridsp.evaluation import Failure, Mark, Report
+from hybridsp.data import Example, read_examples, read_paraphrases
+from hybridsp.errors import HybridspError, InexpressibleError, QuestionError
+from hybridsp.evaluation import Failure, FormMark, Mark, Report, bleu_4
 from hybridsp.hybrid import Model, Status
 from hybridsp.hybrid.candidates import checked
+from hybridsp.logic.templates import question_type
 from hybridsp.logic.terms import Term
+from hybridsp.notation import write
 from hybridsp.progress import track
 from hybridsp.training import preparation
 from hybridsp.training.lessons import Lesson
@@ -22,37 +24,88 @@ def evaluate(
     *,
     kb: KnowledgeSource | None = None,
     notation: str | None = None,
+    paraphrases: StrPath | None = None,
 ) -> Report:
     """Score raw questions. Forms are read in `notation`, or else in that of the training forms."""
     if isinstance(model, Parser) and kb is not None:
         raise HybridspError("a loaded parser has its facts; give kb to Parser.load instead")
-    parser = model if isinstance(model, Parser) else Parser.load(model, kb)
+    trained = (model if isinstance(model, Parser) else Parser.load(model, kb)).model
     examples = read_examples(data) if isinstance(data, str | PathLike) else data
     if not examples:
         raise HybridspError("there are no examples")
-    lessons = preparation.for_scoring(
-        examples, parser.model.grounding, notation or parser.model.notation
-    )
-    return Report.of([_mark(parser.model, lesson) for lesson in track(lessons, "Evaluating")])
+    pairs = read_paraphrases(paraphrases) if paraphrases else []
+    notation = notation or trained.notation
+    lessons = preparation.for_scoring(examples, trained.grounding, notation)
+    marker = _Marker(trained, notation or "lambda")
+    read_ahead = trained.read_ahead(examples, lambda example: example.question)
+    marks = list(map(marker.mark, track(read_ahead, "Evaluating", len(examples)), lessons))
+    return Report.of(marks, marker.consistency(pairs) if pairs else None)
 
 
-def _mark(model: Model, lesson: Lesson) -> Mark:
-    def is_right(form: Term) -> bool:
-        denotation = checked(form, {}, model.grounding.executor).denotation
-        if lesson.answer is None or model.grounding.kb is None:
-            return form == lesson.form
-        return denotation is not None and lesson.answer.matches(denotation.items())
+class _Marker:
+    def __init__(self, model: Model, notation: str) -> None:
+        self._model = model
+        self._notation = notation
+        self._kb = model.grounding.kb
 
-    parse = model.parse(lesson.question.text)
-    status = parse.verdict.status
-    forms = [reading.best.form for reading in parse.readings]
-    given = forms[0] if forms and status is not Status.UNKNOWN_ENTITY else None
-    if given and is_right(given):
-        failure = None
-    elif any(map(is_right, forms)):
-        failure = Failure.MISRANKED
-    elif any(proposer.reaches(lesson.question, is_right) for proposer in model.proposers):
-        failure = Failure.LOST
-    else:
-        failure = Failure.UNREACHABLE
-    return Mark(failure, status is Status.ANSWERED, given == lesson.form if lesson.form else None)
+    def mark(self, example: Example, lesson: Lesson | None) -> Mark:
+        if lesson is None:
+            unread = FormMark(example.type or "unreadable") if example.form else None
+            return Mark(Failure.UNREACHABLE, form=unread)
+        parse = self._model.parse(example.question)
+        status = parse.verdict.status
+        forms = [reading.best.form for reading in parse.readings]
+        best = forms[0] if forms and status is not Status.UNKNOWN_ENTITY else None
+        type_, form = example.type, None
+        if lesson.form:
+            roles = self._kb.schema.event_roles if self._kb else ()
+            form = FormMark(type_ := type_ or str(question_type(lesson.form, roles)))
+            if best:
+                form = FormMark.of(type_, best, lesson.form, self._write(best), example.form or "")
+        heads = self._mark_heads(lesson, type_)
+        return Mark(self._failure(lesson, best, forms), status is Status.ANSWERED, form, *heads)
+
+    def consistency(self, pairs: Sequence[tuple[str, str]]) -> float:
+        questions = sorted({question for pair in pairs for question in pair})
+        ahead = track(self._model.read_ahead(questions, str), "Paraphrases", len(questions))
+        forms = {question: self._best_form(question) for question in ahead}
+        return bleu_4((forms[first], forms[second]) for first, second in pairs)
+
+    def _failure(self, lesson: Lesson, best: Term | None, forms: Sequence[Term]) -> Failure | None:
+        def is_right(form: Term) -> bool:
+            if lesson.answer is None or self._kb is None:
+                return form == lesson.form
+            denotation = checked(form, {}, self._model.grounding.executor).denotation
+            return denotation is not None and lesson.answer.matches(denotation.items())
+
+        if best and is_right(best):
+            return None
+        if any(map(is_right, forms)):
+            return Failure.MISRANKED
+        reached = any(p.reaches(lesson.question, is_right) for p in self._model.proposers)
+        return Failure.LOST if reached else Failure.UNREACHABLE
+
+    def _mark_heads(self, lesson: Lesson, type_: str | None) -> tuple[bool | None, bool | None]:
+        """Whether the network's type and mentions are right, where it learned them."""
+        network = self._model.network
+        if network is None:
+            return None, None
+        said, settings = network.assess(lesson.question, []), network.network.settings
+        mentions = network.taught_mentions(lesson.question, lesson.form, lesson.mentions)
+        return (
+            said.type == type_ if type_ and settings.type_weight else None,
+            said.mentions == mentions if mentions is not None and settings.tag_weight else None,
+        )
+
+    def _best_form(self, question: str) -> str:
+        try:
+            readings = self._model.parse(question).readings
+        except QuestionError:
+            return ""
+        return self._write(readings[0].best.form) if readings else ""
+
+    def _write(self, form: Term) -> str:
+        try:
+            return write(form, self._notation, self._kb)
+        except InexpressibleError:
+            return write(form, "lambda", self._kb)

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from hybridsp.errors import HybridspError
+from hybridsp.neural.settings import PARTS, PRESETS
 
 SUPERVISIONS = ("answers", "forms")
 PARSERS = ("hybrid", "dcs", "ccg", "neural")
+NETWORKS = tuple(PRESETS)
+NETWORK_PARTS = tuple(PARTS)
 DEFAULT_K = 5
 
 

@@ -1,5 +1,6 @@
 """Answering questions."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -85,6 +86,12 @@ class Parser:
             reason=reason,
             explanation=list(evidence(parse, self.model.grounding.kb)) if explain else None,
         )
+
+    def parse_all(
+        self, questions: Sequence[str], k: int = DEFAULT_K, notation: str = "lambda"
+    ) -> list[Result]:
+        """As `parse` for each, but faster where the model has a network, which reads in batches."""
+        return [self.parse(text, k, notation) for text in self.model.read_ahead(questions, str)]
 
     def _candidate(self, reading: Reading, notation: str) -> Candidate:
         best = reading.best

@@ -1,7 +1,7 @@
 """Running a command on its one argument, or on each row of `--input`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import click
@@ -11,9 +11,11 @@ from hybridsp.data import read_items
 from hybridsp.errors import HybridspError
 from hybridsp.progress import track
 
+Item = str | HybridspError
+
 
 class Inputs(NamedTuple):
-    items: list[str | HybridspError]
+    items: list[Item]
     is_batch: bool
 
     @classmethod
@@ -24,12 +26,19 @@ class Inputs(NamedTuple):
             return cls(list(read_items(source, key)), is_batch=True)
         raise click.UsageError(f"give either {key.upper()} or --input")
 
-    def run(self, work: Callable[[str], str], as_json: bool) -> None:
+    def run(
+        self,
+        work: Callable[[str], str],
+        as_json: bool,
+        ahead: Callable[[list[Item]], Iterable[Item]] = iter,
+    ) -> None:
         """Print each item's output. A bad row does not stop a batch, but its exit status is 1."""
         failed = False
         # Results that scroll by on the terminal show progress themselves.
         is_hidden = self.is_batch and not sys.stdout.isatty()
-        items = track(self.items, "Working") if is_hidden else self.items
+        items = (
+            track(ahead(self.items), "Working", len(self.items)) if is_hidden else ahead(self.items)
+        )
         for number, item in enumerate(items, 1):
             try:
                 if isinstance(item, HybridspError):

@@ -162,7 +162,7 @@ def _load_proposer(name: str, folder: Path, grounding: Grounding) -> Proposer:
         from hybridsp.ccg import CcgProposer
 
         return CcgProposer.load(folder, *grounding.for_grammar())
-    from hybridsp.neural import NeuralProposer
+    from hybridsp.neural.proposer import NeuralProposer
 
     return NeuralProposer.load(folder, grounding.kb)
 

@@ -5,12 +5,14 @@ A question flows one way: link, propose, merge, check, execute, rank.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from hybridsp.dcs import DcsProposer
+from hybridsp.errors import QuestionError
 from hybridsp.execution import Executor
 from hybridsp.hybrid import ranking
 from hybridsp.hybrid.candidates import Candidate, Reading, pool
@@ -23,8 +25,11 @@ from hybridsp.proposal import Proposer
 from hybridsp.scoring import Weights
 
 if TYPE_CHECKING:
-    from hybridsp.neural import NeuralProposer
+    from hybridsp.neural.proposer import NeuralProposer
 
+T = TypeVar("T")
+
+_READ_AHEAD = 256
 _GRAMMAR_K = 20
 _NETWORK_K = 5
 # Most candidates are wrong, so none may take long: a few passes over the facts.
@@ -89,22 +94,33 @@ class Model:
         verdict = judge(readings, self.grounding.inspect(question), self.habits)
         return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
 
+    def read_ahead(self, items: Sequence[T], text_of: Callable[[T], str]) -> Iterator[T]:
+        """The items, each once the network has read its question as part of a batch."""
+        for first in range(0, len(items), _READ_AHEAD):
+            part, questions = items[first : first + _READ_AHEAD], []
+            if self.network:
+                for item in part:
+                    with suppress(QuestionError):  # it is raised when that question is parsed
+                        questions.append(self.grounding.linker.link(text_of(item)))
+                self.network.read_ahead(questions)
+            yield from part
+
     def candidates(self, question: Question) -> list[Candidate]:
         proposals = {
-            p.name: p.propose(question, _NETWORK_K if p is self._network else _GRAMMAR_K)
+            p.name: p.propose(question, _NETWORK_K if p is self.network else _GRAMMAR_K)
             for p in self.proposers
         }
         return pool(proposals, self.grounding.executor)
 
     def describe(self, question: Question, valid: Sequence[Candidate]) -> list[ranking.Features]:
         forms = [candidate.form for candidate in valid]
-        assessment = self._network.assess(question, forms) if self._network else None
+        assessment = self.network.assess(question, forms) if self.network else None
         names = [proposer.name for proposer in self.proposers]
         schema = self.grounding.kb.schema if self.grounding.kb else None
         return ranking.describe(question, valid, names, assessment, schema)
 
     @cached_property
-    def _network(self) -> NeuralProposer | None:
+    def network(self) -> NeuralProposer | None:
         # Found by name, since to import the class is to import torch.
         networks = [proposer for proposer in self.proposers if proposer.name == "neural"]
         return cast("NeuralProposer", networks[0]) if networks else None

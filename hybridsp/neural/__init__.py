@@ -1,6 +1,4 @@
-"""The multi-task sequence-to-sequence parser of Shao et al. (2019), with constrained decoding."""
+"""The multi-task sequence-to-sequence parser of Shao et al. (2019), with constrained decoding.
 
-from hybridsp.neural.proposer import Assessment, NeuralProposer
-from hybridsp.neural.settings import NetworkSettings
-
-__all__ = ["Assessment", "NetworkSettings", "NeuralProposer"]
+`settings` is cheap to import. The other modules load torch, and `pretrained` loads transformers.
+"""

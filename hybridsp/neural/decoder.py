@@ -1,73 +1,136 @@
 """The GRU decoder with attention and a copy gate: Equations 2 and 3 of Shao et al."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from hybridsp.neural.encoder import Encoding, embedding
-from hybridsp.neural.inputs import ROLES, Cues
+from hybridsp.neural.encoding import Encoding
+from hybridsp.neural.inputs import Questions
 from hybridsp.neural.settings import NetworkSettings
-from hybridsp.neural.vocabulary import UNKNOWN, Vocabulary
+from hybridsp.neural.step_table import NAME_PARTS, StepTable
+from hybridsp.neural.targets import ROLES, Cues
+from hybridsp.neural.tensors import embedding
+from hybridsp.neural.vocabulary import UNKNOWN
 
 # Finite, so that a row with nothing allowed, such as padding, gives zeros and not NaN.
 _MASKED = -1e9
+# Likenesses and cosines are at most 1, and have to decide among thousands of steps.
+_LIKENESS_SCALE = 6.0
+_MEANING_SCALE = 3.0
+
+
+class Memory(NamedTuple):
+    """What the decoder looks back at, for each question."""
+
+    plain: Tensor  # [question, word, embedding]
+    states: Tensor  # [question, word, state]
+    is_word: Tensor  # [question, word]
+    first_state: Tensor  # [question, hidden]
+    likeness: Tensor  # [question, part of a name and word, id]
+    offers: Tensor  # [question, offer, hidden]
+    offer_steps: Tensor  # [question, offer]
+    offer_priors: Tensor  # [question, offer]
+
+    def select(self, questions: Tensor) -> "Memory":
+        return Memory(*(part.index_select(0, questions) for part in self))
 
 
 class Decoder(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+    def __init__(
+        self, steps: StepTable, settings: NetworkSettings, embedding_size: int, state_size: int
+    ) -> None:
         super().__init__()
         size, hidden = settings.embedding_size, settings.hidden_size
-        self.bridge = nn.Linear(hidden, hidden)
-        self.previous = embedding(vocabulary.steps.size, size)
-        self.copied = nn.Linear(hidden, size, bias=False)
-        self.parents = embedding(vocabulary.steps.size, size)
+        self.settings = settings
+        self.steps = steps
+        self.bridge = nn.Linear(state_size, hidden)
+        self.offer_ends = nn.Linear(state_size, 2 * hidden)
+        self.offer_clues = embedding(steps.vocabulary.clues.size, hidden, UNKNOWN)
+        self.history = nn.Linear(2 * steps.size + hidden, size, bias=False)
         self.roles = embedding(ROLES, size)
         self.gru = nn.GRU(size, hidden, batch_first=True)
-        self.query = nn.Linear(hidden, hidden, bias=False)
-        self.combine = nn.Linear(2 * hidden, hidden)
-        self.output = nn.Linear(hidden, vocabulary.steps.size)
-        self.lexical = nn.Linear(size, vocabulary.steps.size, bias=False)
+        self.query = nn.Linear(hidden, state_size, bias=False)
+        self.combine = nn.Linear(hidden + state_size, hidden)
+        self.output = nn.Linear(hidden, steps.size)
+        self.lexical = nn.Linear(embedding_size, steps.size, bias=False)
+        self.naming = nn.Linear(hidden, NAME_PARTS * state_size, bias=False)
         self.pointer = nn.Linear(hidden, hidden, bias=False)
         self.gate = nn.Linear(hidden, 1)
         self.dropout = nn.Dropout(settings.dropout)
 
-    def start(self, encoding: Encoding) -> Tensor:
-        """The first state, as [form, hidden]."""
-        return torch.tanh(self.bridge(encoding.last))
-
-    def forward(self, cues: Cues, state: Tensor, encoding: Encoding) -> tuple[Tensor, Tensor]:
-        """The distribution after each cue, as [form, step, id], and the state after the last."""
-        states, _ = self.gru(self.dropout(self._embed(cues, encoding)), state[None])
-        relevance = _affinity(self.query(states), encoding.states)
-        attention = _masked_softmax(relevance, encoding.is_token[:, None])
-        context = attention @ encoding.states
-        features = self.dropout(self.combine(torch.cat([states, context], dim=-1)).tanh())
-        # Equation 2, and a direct path from the words attended to. Without it a decoder with few
-        # examples prefers a familiar form to what the question says.
-        scores = self.output(features) + self.lexical(attention @ encoding.tokens)
-        pointing = (
-            _affinity(self.pointer(features), encoding.offers) + encoding.offer_priors[:, None]
+    def remember(self, questions: Questions, encoding: Encoding, offer_priors: Tensor) -> Memory:
+        likeness = encoding.states.new_zeros(len(encoding.states), 0, 0)
+        if self.settings.names:
+            stems = questions.name_stems.where(questions.is_shown, UNKNOWN)
+            likeness = self.steps.likeness(encoding.plain, stems)
+        return Memory(
+            encoding.plain,
+            encoding.states,
+            encoding.is_word,
+            torch.tanh(self.bridge(encoding.summary)),
+            likeness,
+            self._offers(encoding.states, questions),
+            questions.offer_steps,
+            offer_priors,
         )
-        may_generate = cues.allowed.index_fill(-1, torch.tensor(UNKNOWN), False)
-        may_copy = cues.allowed[..., UNKNOWN, None] & (encoding.offer_steps != UNKNOWN)[:, None]
-        distribution = final_distribution(
+
+    def embed(self, cues: Cues, memory: Memory, table: Tensor) -> Tensor:
+        """The GRU's inputs. A step that was on offer brings its offers, to show what is used."""
+        previous, steps = cues.previous, memory.offer_steps[:, None]
+        used = ((previous[..., None] == steps) & (steps != UNKNOWN)).float()
+        copied = nn.functional.normalize(used, p=1, dim=-1) @ memory.offers
+        known = previous.where(previous < len(table), UNKNOWN)
+        steps = nn.functional.embedding(torch.stack([known, cues.parents], -1), table).flatten(-2)
+        inputs: Tensor = self.history(torch.cat([steps, copied], -1)) + self.roles(cues.roles)
+        return self.dropout(inputs)  # type: ignore[no-any-return]
+
+    def distribution(self, states: Tensor, cues: Cues, memory: Memory, table: Tensor) -> Tensor:
+        """Over the next step after each of the GRU's states, as [row, cue, id]."""
+        relevance = _affinity(self.query(states), memory.states)
+        attention = _masked_softmax(relevance, memory.is_word[:, None]) * self.settings.attention
+        context = attention @ memory.states
+        features = self.dropout(self.combine(torch.cat([states, context], dim=-1)).tanh())
+        wanted = self.output(features)  # Equation 2
+        if self.settings.names:
+            wanted = wanted + self._said(attention, context, memory)
+        scores = wanted @ table.T
+        if self.settings.names:
+            scores = scores + self._named(features, memory)
+        pointing = _affinity(self.pointer(features), memory.offers) + memory.offer_priors[:, None]
+        may_generate = cues.allowed.clone()
+        may_generate[..., UNKNOWN] = False
+        may_copy = cues.allowed[..., UNKNOWN, None] & (memory.offer_steps != UNKNOWN)[:, None]
+        return final_distribution(
             generated=_masked_softmax(scores, may_generate),
             copied=_masked_softmax(pointing, may_copy),
             copy_gate=self.gate(features).sigmoid() * may_copy.any(-1, keepdim=True),
-            offer_steps=encoding.offer_steps,
+            offer_steps=memory.offer_steps,
         )
-        return distribution, states[:, -1]
 
-    def _embed(self, cues: Cues, encoding: Encoding) -> Tensor:
-        """A step that the question offers also brings the offers, to show what has been used."""
-        previous, steps = cues.previous, encoding.offer_steps[:, None]
-        used = ((previous[..., None] == steps) & (steps != UNKNOWN)).float()
-        copied = used / used.sum(-1, keepdim=True).clamp(min=1) @ encoding.offers
-        known = previous.where(previous < self.previous.num_embeddings, UNKNOWN)
-        last_step: Tensor = self.previous(known) + self.copied(copied)
-        next_hole: Tensor = self.parents(cues.parents) + self.roles(cues.roles)
-        return last_step + next_hole
+    def _said(self, attention: Tensor, context: Tensor, memory: Memory) -> Tensor:
+        """Direct paths from the words attended to, and from their meaning to the names' meanings.
+
+        Without them a decoder with few examples prefers a familiar form to what the question says.
+        """
+        meaning = _MEANING_SCALE * context[..., : self.steps.meanings.shape[1]]
+        padded = nn.functional.pad(meaning, (self.steps.size - meaning.shape[-1], 0))
+        return self.lexical(attention @ memory.plain) + padded  # type: ignore[no-any-return]
+
+    def _named(self, features: Tensor, memory: Memory) -> Tensor:
+        """Each step's credit for the words of its name, among the words now to be expressed."""
+        queries = self.naming(features).chunk(NAME_PARTS, dim=-1)
+        gates = [_affinity(q, memory.states).sigmoid() * memory.is_word[:, None] for q in queries]
+        return _LIKENESS_SCALE * torch.cat(gates, dim=-1) @ memory.likeness
+
+    def _offers(self, states: Tensor, questions: Questions) -> Tensor:
+        """An offer is the sum of its first word, its last word and its clues."""
+        offers: Tensor = self.offer_clues(questions.offer_clues).sum(2)
+        ends = self.offer_ends(states).chunk(2, dim=-1)
+        for vectors, places in zip(ends, questions.offer_ends.unbind(-1), strict=True):
+            offers = offers + vectors.gather(1, places[..., None].expand_as(offers))
+        return offers
 
 
 def final_distribution(
@@ -75,7 +138,7 @@ def final_distribution(
 ) -> Tensor:
     """Equation 3: P(y) = (1 − g) P_generated(y) + g Σ P_copied(i), over the offers i of y."""
     extended = nn.functional.pad((1 - copy_gate) * generated, (0, copied.shape[-1]))
-    return extended.scatter_add(-1, offer_steps[:, None].expand_as(copied), copy_gate * copied)
+    return extended.scatter_add_(-1, offer_steps[:, None].expand_as(copied), copy_gate * copied)
 
 
 def _affinity(queries: Tensor, keys: Tensor) -> Tensor:
@@ -83,4 +146,4 @@ def _affinity(queries: Tensor, keys: Tensor) -> Tensor:
 
 
 def _masked_softmax(scores: Tensor, allowed: Tensor) -> Tensor:
-    return scores.masked_fill(~allowed, _MASKED).softmax(-1) * allowed
+    return scores.where(allowed, _MASKED).softmax(-1) * allowed.any(-1, keepdim=True)

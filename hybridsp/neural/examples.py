@@ -1,124 +1,148 @@
 """What the network learns from: examples, the vocabularies they call for, and their labels."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-import torch
-
-from hybridsp.actions import Step, to_steps
-from hybridsp.kb import KnowledgeBase
+from hybridsp.actions import GRAMMAR_STEPS, Step, to_steps
 from hybridsp.lexicon import Question
 from hybridsp.logic.templates import question_type
-from hybridsp.logic.terms import Term
-from hybridsp.neural.inputs import (
-    Forms,
-    Ids,
-    Questions,
-    Source,
-    Target,
-    pad,
-    token_clues,
-    token_words,
-)
-from hybridsp.neural.losses import Batch
-from hybridsp.neural.network import Tag
+from hybridsp.logic.terms import Const, Term
+from hybridsp.logic.trees import Predicate
+from hybridsp.neural import inputs, tensors
+from hybridsp.neural.inputs import Source, word_and_stem, word_clues
+from hybridsp.neural.mentions import to_tags
+from hybridsp.neural.names import features
+from hybridsp.neural.network import Network
 from hybridsp.neural.offers import offers
-from hybridsp.neural.vocabulary import Vocabulary
+from hybridsp.neural.settings import NetworkSettings
+from hybridsp.neural.targets import Target
+from hybridsp.neural.vocabulary import Vocabulary, own_feature
+from hybridsp.neural.words import Span, Words
+
+_COMMON = 2
+# Among more steps than this many are rare, and many will be new. The rare ones are then known by
+# their names alone, as the new will be, which teaches the network to read names.
+_FEW_STEPS = 300
 
 
 @dataclass(frozen=True)
 class NetworkExample:
     question: Question
     forms: tuple[Term, ...]
-    """Canonical: the gold form, or those that give the gold answer, the best first."""
+    """Canonical: the gold form, or those that give the gold answer, the best first. An auxiliary
+    question has none."""
     weight: float = 1.0
     type: str | None = None
-    mentions: tuple[tuple[int, int], ...] | None = None
-    """`[start, end)` character offsets. Like the type, read off the first form if None."""
+    mentions: tuple[Span, ...] | None = None
+    """Like the type, read off the first form if None."""
+    event_roles: Container[str] = ()
+
+    @cached_property
+    def form_type(self) -> str | None:
+        return str(question_type(self.forms[0], self.event_roles)) if self.forms else None
+
+    @property
+    def label(self) -> str | None:
+        return self.type or self.form_type
 
 
 class Labelled(NamedTuple):
     """An example as ids."""
 
-    source: Source
+    ids: inputs.Ids
     targets: list[Target]
-    type: int
-    tags: Ids
+    type: int | None
+    tags: tensors.Ids
+    has_tags: bool
     weight: float
 
 
 def extend_vocabulary(
-    vocabulary: Vocabulary, examples: Sequence[NetworkExample], kb: KnowledgeBase | None
+    vocabulary: Vocabulary,
+    examples: Sequence[NetworkExample],
+    predicates: Iterable[Predicate],
+    settings: NetworkSettings,
 ) -> Vocabulary:
-    """Add the examples' words, clues and types, and the steps that cannot be copied."""
+    """Add the examples' words, clues and types, the predicates, and the steps worth knowing."""
     words: list[str] = []
-    clues: list[str] = []
-    steps: list[Step] = list(kb.relations) if kb else []
+    clues: dict[str, None] = {}
+    needed: list[Step] = list(predicates)
+    uses: Counter[Step] = Counter()
     for example in examples:
-        offered = offers(example.question, vocabulary.name_style)
-        constants = {offer.constant for offer in offered}
-        words += (word for token in example.question.tokens for word in token_words(token))
-        clues += (clue for found in token_clues(example.question) for clue in found)
-        clues += (clue for offer in offered for clue in offer.clues)
-        for form in example.forms:
-            steps += (step for step in to_steps(form, constants) if step not in constants)
-    types = (example.type for example in examples if example.type)
-    return replace(
+        divided = Words.of(example.question)
+        copies = settings.copy and example.forms
+        offered = offers(divided, vocabulary.name_style, {}) if copies else []
+        spoken: dict[Term, int] = {offer.constant: offer.places[0] for offer in offered}
+        if not vocabulary.tokenizer:
+            words += (word for token in divided.tokens for word in word_and_stem(token))
+        for found in (*word_clues(divided), *(offer.clues for offer in offered)):
+            clues |= dict.fromkeys(found)
+        steps = dict.fromkeys(step for form in example.forms for step in to_steps(form, spoken))
+        needed += (step for step in steps if step not in spoken)
+        uses.update(steps.keys())
+    if vocabulary.name_style:  # with no linker, a name that recurs may come in other words
+        needed += (s for s, count in uses.items() if isinstance(s, Const) and count >= _COMMON)
+    vocabulary = replace(
         vocabulary,
         words=vocabulary.words + words,
         clues=vocabulary.clues + clues,
-        steps=vocabulary.steps + steps,
-        types=tuple(dict.fromkeys([*vocabulary.types, *types])),
+        steps=vocabulary.steps + needed,
+        types=_types(vocabulary, examples),
     )
+    return replace(vocabulary, features=vocabulary.features + _features(vocabulary, uses, settings))
 
 
-def label(
-    example: NetworkExample, vocabulary: Vocabulary, kb: KnowledgeBase | None, max_steps: int
-) -> Labelled | None:
-    """None if the example has no form that the network can spell."""
-    source = Source(example.question, vocabulary)
-    spelled = (source.target(form, max_steps) for form in dict.fromkeys(example.forms))
+def label(example: NetworkExample, network: Network) -> Labelled:
+    """It has no targets if it has no form that the network can spell."""
+    vocabulary, max_steps = network.vocabulary, network.settings.max_steps
+    question = example.question
+    source = (
+        network.source(question) if example.forms else Source(question, vocabulary, copies=False)
+    )
+    spelled = (Target.of(form, source, max_steps) for form in dict.fromkeys(example.forms))
     targets = [target for target in spelled if target]
-    if not targets:
-        return None
-    type_ = example.type or question_type(example.forms[0], kb.schema.event_roles if kb else ())
-    if example.mentions is None:
-        spans = _supplying_spans(source, targets[0])
-    else:
-        spans = _token_spans(example.question, example.mentions)
-    tags = _tags(spans, len(example.question.tokens))
-    return Labelled(source, targets, vocabulary.types.index(type_), tags, example.weight)
-
-
-def collate(examples: Sequence[Labelled], vocabulary: Vocabulary) -> Batch:
-    return Batch(
-        Questions.of([example.source for example in examples]),
-        Forms.of([example.targets for example in examples], vocabulary),
-        torch.tensor([example.type for example in examples]),
-        pad([example.tags for example in examples]),
+    tags = mention_tags(source, next(iter(example.forms), None), example.mentions)
+    return Labelled(
+        source.ids,
+        targets,
+        list(vocabulary.types).index(example.label) if example.label else None,
+        to_tags((), len(source.words.tokens)) if tags is None else tags,
+        tags is not None,
+        example.weight,
     )
 
 
-def _supplying_spans(source: Source, target: Target) -> Iterator[range]:
-    for offer in source.offers:
-        if source.id_of(offer.constant) in target.steps:
-            yield range(offer.start, offer.end)
+def mention_tags(
+    source: Source, form: Term | None, given: Iterable[Span] | None
+) -> tensors.Ids | None:
+    """Of the given mentions, or else of the words that supply the form's constants."""
+    if given is not None:
+        spans = list(map(source.words.within, given))
+    elif form is not None:
+        steps = set(to_steps(form, source.spoken))
+        spans = [offer.places for offer in source.offers if offer.constant in steps]
+    else:
+        return None
+    return to_tags(spans, len(source.words.tokens))
 
 
-def _token_spans(question: Question, mentions: Iterable[tuple[int, int]]) -> Iterator[range]:
-    for start, end in mentions:
-        places = [i for i, t in enumerate(question.tokens) if t.start < end and start < t.end]
-        if places:
-            yield range(places[0], places[-1] + 1)
+def _types(vocabulary: Vocabulary, examples: Iterable[NetworkExample]) -> dict[str, Counter[str]]:
+    types = {label: Counter(counts) for label, counts in vocabulary.types.items()}
+    for example in examples:
+        if example.label:
+            types.setdefault(example.label, Counter()).update(filter(None, [example.form_type]))
+    return types
 
 
-def _tags(spans: Iterable[range], length: int) -> Ids:
-    """Of spans that overlap, the longest is tagged."""
-    tags = np.full(length, Tag.OUTSIDE, np.int64)
-    for span in sorted(spans, key=len, reverse=True):
-        if (tags[span] == Tag.OUTSIDE).all():
-            tags[span] = Tag.INSIDE
-            tags[span.start] = Tag.BEGINNING
-    return tags
+def _features(vocabulary: Vocabulary, uses: Counter[Step], settings: NetworkSettings) -> list[str]:
+    counts: Counter[str] = Counter()
+    least = 1 if vocabulary.steps.size <= _FEW_STEPS else _COMMON
+    for step in vocabulary.steps:
+        own = features(step) if settings.names else []
+        counts.update(dict.fromkeys(own, uses[step]))
+        is_nameless = not own or step in GRAMMAR_STEPS
+        counts[own_feature(vocabulary.steps[step])] = least if is_nameless else uses[step]
+    return [feature for feature, count in counts.items() if count >= least]

@@ -1,58 +1,47 @@
-"""Questions and forms as ids, and batches of them as padded tensors."""
+"""Questions as ids, and batches of them as tensors."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from hybridsp.actions import Constraint, Need, Prefix, Step, to_steps
+from hybridsp.actions import Step
 from hybridsp.lexicon import Question, Token
 from hybridsp.logic.terms import Term
 from hybridsp.neural.offers import Offer, mention_clues, offers
-from hybridsp.neural.vocabulary import UNKNOWN, Index, Vocabulary
-
-_POSITIONS = 4
-_NEEDS = list(Need)
-ROLES = len(_NEEDS) * _POSITIONS
-"""A hole's role is what it needs and which of its parent's slots it is."""
-
-Ids = NDArray[np.int64]
+from hybridsp.neural.tensors import look_up, pad
+from hybridsp.neural.vocabulary import Index, Vocabulary
+from hybridsp.neural.words import Words
 
 
-def token_words(token: Token) -> tuple[str, str]:
+def word_and_stem(token: Token) -> tuple[str, str]:
     return token.word, f"{token.stem}-"
 
 
-def token_clues(question: Question) -> list[list[str]]:
-    """For each token, its case and the mentions over it: what is left of an unknown name."""
-    clues = [["capital"] if t.start and t.text[0].isupper() else [] for t in question.tokens]
-    for mention in question.mentions:
-        for place in range(mention.start, mention.end):
-            clues[place] += (
-                *mention_clues(mention),
-                "first" if place == mention.start else "later",
-            )
+def word_clues(words: Words) -> list[list[str]]:
+    """For each word, its case and the mentions over it: what is left of an unknown name."""
+    clues = [["capital"] if t.start and t.text[0].isupper() else [] for t in words.tokens]
+    for mention in words.question.mentions:
+        places = words.of_tokens(mention.start, mention.end)
+        for place in places:
+            clues[place] += (*mention_clues(mention), "later" if place > places[0] else "first")
     return [list(dict.fromkeys(found)) for found in clues]
 
 
-class Cue(NamedTuple):
-    """What the decoder is told before it takes a step."""
+class Ids(NamedTuple):
+    """One question's part of `Questions`."""
 
-    previous: int
-    parent: int
-    role: int
-    constraint: Constraint
-
-
-class Target(NamedTuple):
-    """A form as the decoder writes it."""
-
-    cues: list[Cue]
-    steps: list[int]
+    words: np.ndarray
+    pieces: np.ndarray
+    overlaps: np.ndarray
+    name_stems: np.ndarray
+    clues: np.ndarray
+    offer_clues: np.ndarray
+    offer_ends: np.ndarray
+    offer_steps: np.ndarray
+    offer_priors: np.ndarray
 
 
 class Source:
@@ -61,116 +50,63 @@ class Source:
     The constants that it offers extend the vocabulary of steps, for this question only.
     """
 
-    def __init__(self, question: Question, vocabulary: Vocabulary) -> None:
+    def __init__(self, question: Question, vocabulary: Vocabulary, *, copies: bool = True) -> None:
         self.vocabulary = vocabulary
-        self.offers: list[Offer] = offers(question, vocabulary.name_style)
+        self.words = words = Words.of(question)
+        self.offers: list[Offer] = (
+            offers(words, vocabulary.name_style, vocabulary.known_names) if copies else []
+        )
+        self.spoken: dict[Term, int] = {o.constant: o.places[0] for o in reversed(self.offers)}
         self._new = Index[Step](
             o.constant for o in self.offers if o.constant not in vocabulary.steps
         )
-        self.words = _look_up(vocabulary.words, list(map(token_words, question.tokens)))
-        self.clues = _look_up(vocabulary.clues, token_clues(question))
-        self.offer_clues = _look_up(vocabulary.clues, [offer.clues for offer in self.offers])
-        self.offer_ends = _table([(offer.start, offer.end - 1) for offer in self.offers], width=2)
-        self.offer_steps = np.array([self.id_of(offer.constant) for offer in self.offers], np.int64)
-        self.offer_priors = np.array([offer.prior for offer in self.offers], np.float32)
-
-    @cached_property
-    def steps(self) -> dict[int, Step]:
-        """The step of each id."""
-        return dict(enumerate([*self.vocabulary.steps, *self._new], 1))
+        self.ids = Ids(
+            look_up(vocabulary.words, list(map(word_and_stem, words.tokens))),
+            *self._pieces(),
+            np.array([vocabulary.name_stems[token.stem] for token in words.tokens]),
+            look_up(vocabulary.clues, word_clues(words)),
+            look_up(vocabulary.clues, [offer.clues for offer in self.offers]),
+            np.array([(o.places[0], o.places[-1]) for o in self.offers], np.int64).reshape(-1, 2),
+            np.array([self.id_of(offer.constant) for offer in self.offers], np.int64),
+            np.array([offer.prior for offer in self.offers], np.float32),
+        )
 
     def id_of(self, step: Step) -> int:
         known = self.vocabulary.steps
         return known.size - 1 + self._new[step] if step in self._new else known[step]
 
-    def cue(self, prefix: Prefix) -> Cue:
-        hole = prefix.holes[0]
-        return Cue(
-            self.id_of(prefix.steps[-1]) if prefix.steps else UNKNOWN,
-            UNKNOWN if hole.parent is None else self.id_of(hole.parent),
-            _NEEDS.index(hole.need) * _POSITIONS + min(hole.position, _POSITIONS - 1),
-            prefix.constraint,
-        )
+    def step_of(self, id_: int) -> Step:
+        known = self.vocabulary.steps
+        return known.item(id_) if id_ < known.size else self._new.item(id_ - known.size + 1)
 
-    def target(self, form: Term, max_steps: int) -> Target | None:
-        """None if the form is too long, or has a step that can be neither generated nor copied."""
-        prefix, target = Prefix(max_steps), Target([], [])
-        for step in to_steps(form, self._new):
-            if self.id_of(step) == UNKNOWN or not prefix.allows(step):
-                return None
-            target.cues.append(self.cue(prefix))
-            target.steps.append(self.id_of(step))
-            prefix = prefix.then(step)
-        return target
+    def _pieces(self) -> tuple[np.ndarray, np.ndarray]:
+        """A pretrained encoder's own tokens, and which of them each word overlaps."""
+        tokenizer = self.vocabulary.tokenizer
+        if tokenizer is None:
+            return np.zeros(0, np.int64), np.zeros((0, 0), np.bool_)
+        encoded = tokenizer.encode(self.words.question.text)
+        starts, ends = np.array(encoded.offsets).T
+        spans = np.array([(token.start, token.end) for token in self.words.tokens])
+        return np.array(encoded.ids), (spans[:, :1] < ends) & (starts < spans[:, 1:])
 
 
 class Questions(NamedTuple):
-    words: Tensor  # [question, token, word or stem]
-    clues: Tensor  # [question, token, clue]
-    lengths: Tensor  # [question]
+    words: Tensor  # [question, word, itself or its stem]
+    pieces: Tensor  # [question, piece]
+    overlaps: Tensor  # [question, word, piece]
+    name_stems: Tensor  # [question, word]
+    clues: Tensor  # [question, word, clue]
     offer_clues: Tensor  # [question, offer, clue]
-    offer_ends: Tensor  # [question, offer, first or last token]
+    offer_ends: Tensor  # [question, offer, first or last word]
     offer_steps: Tensor  # [question, offer]
     offer_priors: Tensor  # [question, offer]
+    is_word: Tensor  # [question, word]: not padding
+    is_piece: Tensor  # [question, piece]
+    is_shown: Tensor  # [question, word]: not hidden by word dropout
 
     @classmethod
-    def of(cls, sources: Sequence[Source]) -> "Questions":
-        return cls(
-            pad([source.words for source in sources]),
-            pad([source.clues for source in sources]),
-            torch.tensor([len(source.words) for source in sources]),
-            pad([source.offer_clues for source in sources]),
-            pad([source.offer_ends for source in sources]),
-            pad([source.offer_steps for source in sources]),
-            pad([source.offer_priors for source in sources]),
-        )
-
-
-class Cues(NamedTuple):
-    previous: Tensor  # [form, step], like the next two
-    parents: Tensor
-    roles: Tensor
-    allowed: Tensor  # [form, step, id]
-
-    @classmethod
-    def of(cls, rows: Sequence[Sequence[Cue]], vocabulary: Vocabulary) -> "Cues":
-        ids = pad([np.array([cue[:3] for cue in row]) for row in rows])
-        masks = [np.array([vocabulary.allowed(cue.constraint) for cue in row]) for row in rows]
-        return cls(ids[..., 0], ids[..., 1], ids[..., 2], pad(masks))
-
-
-class Forms(NamedTuple):
-    """Any number of forms for each question of a batch."""
-
-    cues: Cues
-    steps: Tensor  # [form, step]
-    owners: Tensor  # [form]: the question
-
-    @classmethod
-    def of(cls, groups: Sequence[Sequence[Target]], vocabulary: Vocabulary) -> "Forms":
-        targets = [target for group in groups for target in group]
-        return cls(
-            Cues.of([target.cues for target in targets], vocabulary),
-            pad([np.array(target.steps) for target in targets]),
-            torch.tensor([owner for owner, group in enumerate(groups) for _ in group]),
-        )
-
-
-def pad(arrays: Sequence[NDArray[Any]]) -> Tensor:
-    """Stack arrays, filling each axis with zeros up to the longest, and to at least one."""
-    shape = [max(1, *sizes) for sizes in zip(*(array.shape for array in arrays), strict=True)]
-    padded = np.zeros((len(arrays), *shape), arrays[0].dtype)
-    for row, array in zip(padded, arrays, strict=True):
-        row[tuple(map(slice, array.shape))] = array
-    return torch.from_numpy(padded)
-
-
-def _look_up(index: Index[str], rows: Sequence[Sequence[str]]) -> Ids:
-    return _table([[index[item] for item in row] for row in rows])
-
-
-def _table(rows: Sequence[Sequence[int]], width: int = 1) -> Ids:
-    table = np.zeros((len(rows), max([width, *map(len, rows)])), np.int64)
-    for cells, row in zip(table, rows, strict=True):
-        cells[: len(row)] = row
-    return table
+    def of(cls, rows: Sequence[Ids], device: torch.device) -> "Questions":
+        is_word = pad([np.ones(len(row.words), np.bool_) for row in rows], device)
+        is_piece = pad([np.ones(len(row.pieces), np.bool_) for row in rows], device)
+        columns = [pad(column, device) for column in zip(*rows, strict=True)]
+        return cls._make([*columns, is_word, is_piece, is_word])

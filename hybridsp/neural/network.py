@@ -1,52 +1,104 @@
 """The multi-task network: one encoder under the decoder, the type head and the mention head."""
 
-from enum import IntEnum
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from hybridsp.neural.decoder import Decoder
-from hybridsp.neural.encoder import Encoder, Encoding
-from hybridsp.neural.inputs import Forms
+from hybridsp.lexicon import Question
+from hybridsp.neural.decoder import Decoder, Memory
+from hybridsp.neural.encoding import Encoding
+from hybridsp.neural.inputs import Ids, Questions, Source
+from hybridsp.neural.mentions import MentionHead, span_log_probabilities
+from hybridsp.neural.recurrent import RecurrentEncoder
 from hybridsp.neural.settings import NetworkSettings
+from hybridsp.neural.step_table import StepTable
+from hybridsp.neural.targets import Forms, Target
 from hybridsp.neural.vocabulary import UNKNOWN, Vocabulary
 
+if TYPE_CHECKING:
+    from hybridsp.neural.pretrained import PretrainedEncoder, Transformer
 
-class Tag(IntEnum):
-    OUTSIDE = 0
-    BEGINNING = 1
-    INSIDE = 2
+
+class Understanding(NamedTuple):
+    """What the encoder and the two heads make of a batch of questions."""
+
+    questions: Questions
+    encoding: Encoding
+    types: Tensor  # [question, type]: log P_type of Equation 5
+    tags: Tensor  # [question, word, tag]: log P_tag of Equation 7
 
 
 class Network(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+    encoder: RecurrentEncoder | PretrainedEncoder
+
+    def __init__(
+        self, vocabulary: Vocabulary, settings: NetworkSettings, transformer: Transformer | None
+    ) -> None:
         super().__init__()
         self.vocabulary = vocabulary
         self.settings = settings
-        self.encoder = Encoder(vocabulary, settings)
-        self.decoder = Decoder(vocabulary, settings)
-        self.type_head = nn.Linear(settings.hidden_size, len(vocabulary.types))
-        self.tag_gru = nn.GRU(settings.hidden_size, settings.tagger_size, batch_first=True)
-        self.tag_head = nn.Linear(settings.tagger_size, len(Tag))
+        name_sizes = 0, 0
+        if transformer is None:
+            self.encoder = RecurrentEncoder(vocabulary, settings)
+        else:
+            from hybridsp.neural.pretrained import PretrainedEncoder
 
-    def form_log_probabilities(self, encoding: Encoding, forms: Forms) -> Tensor:
-        """Equation 1: log p(L | Q) of each form."""
-        encoding = encoding.select(forms.owners)
-        distributions, _ = self.decoder(forms.cues, self.decoder.start(encoding), encoding)
-        taken: Tensor = distributions.gather(-1, forms.steps[..., None])[..., 0]
+            self.encoder = PretrainedEncoder(vocabulary, transformer)
+            if settings.names:
+                name_sizes = self.encoder.state_size, self.encoder.embedding_size
+        state_size = self.encoder.state_size
+        steps = StepTable(vocabulary, settings.hidden_size, *name_sizes)
+        self.decoder = Decoder(steps, settings, self.encoder.embedding_size, state_size)
+        self.type_head = nn.Linear(state_size, len(vocabulary.types))
+        self.mention_head = MentionHead(state_size, settings.tagger_size)
+
+    @property
+    def device(self) -> torch.device:
+        return self.type_head.weight.device
+
+    @property
+    def transformer(self) -> Transformer | None:
+        return None if isinstance(self.encoder, RecurrentEncoder) else self.encoder.transformer
+
+    def source(self, question: Question) -> Source:
+        return Source(question, self.vocabulary, copies=self.settings.copy)
+
+    def questions(self, rows: Sequence[Ids]) -> Questions:
+        return Questions.of(rows, self.device)
+
+    def forms(self, groups: Sequence[Sequence[Target]]) -> Forms:
+        return Forms.of(groups, self.vocabulary, self.device)
+
+    def forward(self, questions: Questions) -> Understanding:
+        encoding = self.encoder(questions)
+        types = torch.log_softmax(self.type_head(encoding.summary), dim=-1)
+        return Understanding(questions, encoding, types, self.mention_head(encoding))
+
+    def memory(self, understood: Understanding) -> Memory:
+        questions, encoding, _, tags = understood
+        priors = questions.offer_priors
+        if self.settings.tagged_spans:
+            priors = priors + span_log_probabilities(tags, questions.is_word, questions.offer_ends)
+        return self.decoder.remember(questions, encoding, priors)
+
+    def form_log_probabilities(self, memory: Memory, forms: Forms, table: Tensor) -> Tensor:
+        """Equation 1: log p(L | Q) of each form. `table` is what `decoder.steps` gives."""
+        decoder = self.decoder
+        if len(forms.owners) != len(memory.states) or (forms.owners.diff() != 1).any():
+            memory = memory.select(forms.owners)
+        states, _ = decoder.gru(decoder.embed(forms.cues, memory, table), memory.first_state[None])
+        distributions = decoder.distribution(states, forms.cues, memory, table)
+        taken = distributions.gather(-1, forms.steps[..., None])[..., 0]
         taken = taken.where(forms.steps != UNKNOWN, 1.0)
         return taken.clamp(min=torch.finfo(taken.dtype).tiny).log().sum(-1)
 
-    def type_log_probabilities(self, encoding: Encoding) -> Tensor:
-        """Equation 5: log P_type, as [question, type]."""
-        return torch.log_softmax(self.type_head(encoding.last), dim=-1)
-
-    def tag_log_probabilities(self, encoding: Encoding) -> Tensor:
-        """Equation 7: log P_tag, as [question, token, tag]."""
-        return torch.log_softmax(self.tag_head(self.tag_gru(encoding.states)[0]), dim=-1)
-
-    def inherit(self, earlier: "Network") -> None:
+    @torch.no_grad()
+    def inherit(self, earlier: Network) -> None:
         """Take the weights of a network of the same sizes, whose vocabularies these extend."""
-        with torch.no_grad():
-            for own, theirs in zip(self.parameters(), earlier.parameters(), strict=True):
-                own[: len(theirs)] = theirs
+        theirs = earlier.state_dict()
+        for name, own in self.state_dict().items():
+            own[: len(theirs[name])] = theirs[name]

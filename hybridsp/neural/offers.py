@@ -1,30 +1,30 @@
 """What the decoder can copy from a question: linked constants, or with no facts, spans of words."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
 from hybridsp.actions import Choice, constant_of
-from hybridsp.lexicon import Match, Mention, Question
+from hybridsp.folding import fold
+from hybridsp.lexicon import Match, Mention
 from hybridsp.logic.terms import Const, Term, constants
 from hybridsp.logic.values import Entity
+from hybridsp.neural.words import Words
 
-_MAX_NAME_WORDS = 12
+_MAX_NAME_WORDS = 18
 # Picking blindly among more bearers of a name than this would only crowd the beam.
 _MAX_BEARERS = 8
 # A few examples may never show that the "York" of "New York" is rarely meant.
-_DOUBTFUL_MATCHES = (Match.NESTED, Match.COMMON, Match.PARTIAL)
+_DOUBTFUL_MATCHES = (Match.NESTED, Match.COMMON, Match.PARTIAL, Match.TYPO)
 _DOUBT = -2.0
 _CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "as typed": str, "title": str.title}
 
 
 class Offer(NamedTuple):
     constant: Const | Choice
-    start: int
-    end: int
-    """`[start, end)` in tokens."""
+    places: range
     clues: tuple[str, ...]
     """What is known of it, apart from its words."""
     prior: float = 0.0
@@ -46,10 +46,10 @@ class NameStyle:
         return Entity(self.separator.join(_CASES[self.case](text).split()))
 
 
-def offers(question: Question, style: NameStyle | None) -> list[Offer]:
-    """Given a style, any short span may be a name."""
-    linked = [offer for mention in question.mentions for offer in _mention_offers(mention)]
-    return linked + (list(_span_offers(question, style)) if style else [])
+def offers(words: Words, style: NameStyle | None, known: Mapping[str, Const]) -> list[Offer]:
+    """Given a style, any short span may be a name. `known` are the names of training, folded."""
+    linked = [o for mention in words.question.mentions for o in _mention_offers(mention, words)]
+    return linked + (list(_span_offers(words, style, known)) if style else [])
 
 
 def mention_clues(mention: Mention) -> tuple[str, ...]:
@@ -57,31 +57,33 @@ def mention_clues(mention: Mention) -> tuple[str, ...]:
     return sort, match, f"{sort}, {match}"
 
 
-def best_style(examples: Iterable[tuple[Question, Term]]) -> NameStyle:
+def best_style(examples: Iterable[tuple[Words, Term]]) -> NameStyle:
     """The style in which the most names of the forms can be copied from their questions."""
     copied = Counter({NameStyle(*style): 0 for style in product("_ ", _CASES)})
-    for question, form in examples:
-        texts = [text for _, _, text in _spans(question)]
+    for words, form in examples:
+        texts = [text for _, text in _spans(words)]
         for style in copied:
             copied[style] += len(set(map(style.write, texts)).intersection(constants(form)))
     return copied.most_common(1)[0][0]
 
 
-def _mention_offers(mention: Mention) -> Iterator[Offer]:
-    start, end, clues = mention.start, mention.end, mention_clues(mention)
+def _mention_offers(mention: Mention, words: Words) -> Iterator[Offer]:
+    places, clues = words.of_tokens(mention.start, mention.end), mention_clues(mention)
     prior = _DOUBT if mention.match in _DOUBTFUL_MATCHES else 0.0
-    yield Offer(constant_of(mention.values), start, end, clues, prior)
+    yield Offer(constant_of(mention.values), places, clues, prior)
     if 1 < len(mention.values) <= _MAX_BEARERS:
         for value in mention.values:
-            yield Offer(Const(value), start, end, (*clues, "one bearer"), prior + _DOUBT)
+            yield Offer(Const(value), places, (*clues, "one bearer"), prior + _DOUBT)
 
 
-def _span_offers(question: Question, style: NameStyle) -> Iterator[Offer]:
-    for start, end, text in _spans(question):
-        yield Offer(Const(style.write(text)), start, end, (f"length {end - start}",))
+def _span_offers(words: Words, style: NameStyle, known: Mapping[str, Const]) -> Iterator[Offer]:
+    for places, text in _spans(words):
+        written = style.write(text)
+        constant = known.get(fold(written.id)) or Const(written)
+        yield Offer(constant, places, (f"length {len(places)}",))
 
 
-def _spans(question: Question) -> Iterator[tuple[int, int, str]]:
-    for start, first in enumerate(question.tokens):
-        for end, last in enumerate(question.tokens[start : start + _MAX_NAME_WORDS], start + 1):
-            yield start, end, question.text[first.start : last.end]
+def _spans(words: Words) -> Iterator[tuple[range, str]]:
+    for start, first in enumerate(words.tokens):
+        for end, last in enumerate(words.tokens[start : start + _MAX_NAME_WORDS], start + 1):
+            yield range(start, end), words.question.text[first.start : last.end]

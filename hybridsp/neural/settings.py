@@ -1,37 +1,89 @@
-"""The sizes of the network and the way it is trained."""
+"""The parts and sizes of the network, the way it is trained, and the presets of these."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    """The defaults suit a few hundred examples and a CPU. The paper's sizes are 300."""
-
+    encoder: str | None = DEFAULT_ENCODER
+    """The hub name or folder of a pretrained encoder. None is a bidirectional GRU."""
+    word_vectors: str | None = None
+    """A file in GloVe's format, from which the GRU's word embeddings start."""
     embedding_size: int = 128
-    hidden_size: int = 224
-    """Of the decoder, and of the encoder's two directions together."""
-    tagger_size: int = 32
+    hidden_size: int = 256
+    """Of the decoder, and of a GRU encoder's two directions together."""
+    tagger_size: int = 64
     max_steps: int = 120
     """The length of the longest form."""
 
-    dropout: float = 0.5
+    attention: bool = True
+    copy: bool = True
+    names: bool = True
+    """Whether a predicate is known by the words of its name. The paper's are mere symbols."""
+    tagged_spans: bool = True
+    """Whether the mention head has a say in which span is copied. In the paper it has none."""
+
+    form_weight: float = 1.0
+    type_weight: float = 0.5  # α
+    tag_weight: float = 0.5  # β
+    paraphrase_form_weight: float = 0.1  # λ₁
+    paraphrase_type_weight: float = 0.1  # λ₂
+    loss_per_step: bool = False
+    """Divide a form's loss by its length, as Equation 4 does. On small data the heads drown it."""
+
+    dropout: float = 0.2
     word_dropout: float = 0.04
-    name_dropout: float = 0.6
+    name_dropout: float = 0.15
     """Word dropout inside mentions, where most words of a new question will be unknown."""
-    type_weight: float = 0.5
-    tag_weight: float = 0.5
-
     batch_size: int = 16
-    learning_rate: float = 0.003
-    weight_decay: float = 0.25
-    updates: int = 2500
-    """For 500 examples. The number grows with the square root of theirs."""
+    updates: int = 800
+    """The most updates. Both figures are for 500 examples, and grow with their number."""
+    learning_rate: float = 0.002
+    encoder_learning_rate: float = 0.00015
+    """Of a pretrained encoder."""
+    weight_decay: float = 0.05
 
-    def with_sizes_of(self, other: "NetworkSettings") -> "NetworkSettings":
-        """These settings, for a network that can take over the weights of one with the other's."""
-        return replace(
-            self,
-            embedding_size=other.embedding_size,
-            hidden_size=other.hidden_size,
-            tagger_size=other.tagger_size,
-        )
+    def without(self, parts: Iterable[str]) -> "NetworkSettings":
+        return replace(self, **{key: off for part in parts for key, off in PARTS[part].items()})
+
+
+PARTS: dict[str, dict[str, Any]] = {
+    "attention": {"attention": False},
+    "copy": {"copy": False},
+    "names": {"names": False},
+    "form": {"form_weight": 0.0, "paraphrase_form_weight": 0.0},
+    "type": {"type_weight": 0.0, "paraphrase_type_weight": 0.0},
+    "mentions": {"tag_weight": 0.0, "tagged_spans": False},
+    "paraphrase-form": {"paraphrase_form_weight": 0.0},
+    "paraphrase-type": {"paraphrase_type_weight": 0.0},
+}
+"""What can be switched off, and how."""
+
+_GRU = NetworkSettings(
+    encoder=None,
+    hidden_size=224,
+    tagger_size=32,
+    dropout=0.5,
+    name_dropout=0.6,
+    updates=2500,
+    learning_rate=0.003,
+    weight_decay=0.25,
+)
+PRESETS = {
+    "pretrained": NetworkSettings(),
+    "gru": _GRU,
+    "paper": replace(
+        _GRU,
+        embedding_size=300,
+        hidden_size=300,
+        tagger_size=300,
+        names=False,
+        tagged_spans=False,
+        loss_per_step=True,
+        updates=1000,
+    ),
+}

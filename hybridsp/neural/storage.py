@@ -10,8 +10,9 @@ from typing import Any
 
 import safetensors.torch
 import torch
+from tokenizers import Tokenizer
 
-from hybridsp.actions import Mark, Operation, Rank, Step
+from hybridsp.actions import Mark, Operation, Step
 from hybridsp.actions.steps import slots
 from hybridsp.errors import ModelError
 from hybridsp.logic.terms import Const, Var
@@ -26,7 +27,6 @@ _STEP_READERS: dict[str, Callable[..., Step]] = {
     "mark": Mark,
     "operation": Operation,
     "predicate": Predicate,
-    "rank": Rank,
     "variable": Var,
     "literal": Const,
     "entity": lambda id_: Const(Entity(id_)),
@@ -37,32 +37,43 @@ _STEP_READERS: dict[str, Callable[..., Step]] = {
 
 
 def save_network(network: Network, stem: Path) -> None:
-    vocabulary = network.vocabulary
+    vocabulary, transformer = network.vocabulary, network.transformer
     description = {
         "settings": asdict(network.settings),
         "words": list(vocabulary.words),
         "clues": list(vocabulary.clues),
         "steps": list(map(_write_step, vocabulary.steps)),
+        "features": list(vocabulary.features),
         "types": vocabulary.types,
+        "transformer": transformer and transformer.config.to_dict(),
+        "tokenizer": vocabulary.tokenizer and vocabulary.tokenizer.to_str(),
         "name_style": vocabulary.name_style and asdict(vocabulary.name_style),
     }
     stem.with_suffix(".json").write_text(json.dumps(description), encoding="utf-8")
-    stem.with_suffix(".safetensors").write_bytes(safetensors.torch.save(network.state_dict()))
+    weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
+    stem.with_suffix(".safetensors").write_bytes(safetensors.torch.save(weights))
 
 
 def load_network(stem: Path) -> Network:
     with _reading(stem.with_suffix(".json")) as data:
         description = json.loads(data)
-        style = description["name_style"]
+        style, tokenizer = description["name_style"], description["tokenizer"]
         vocabulary = Vocabulary(
             Index(description["words"]),
+            _read_tokenizer(tokenizer) if tokenizer else None,
             Index(description["clues"]),
             Index(map(_read_step, description["steps"])),
-            tuple(description["types"]),
+            Index(description["features"]),
+            {label: dict(counts) for label, counts in description["types"].items()},
             NameStyle(**style) if style else None,
         )
         with torch.random.fork_rng(devices=[]):  # a new network draws random weights
-            network = Network(vocabulary, NetworkSettings(**description["settings"]))
+            transformer = None
+            if description["transformer"]:
+                from hybridsp.neural.pretrained import rebuild
+
+                transformer = rebuild(description["transformer"])
+            network = Network(vocabulary, NetworkSettings(**description["settings"]), transformer)
     with _reading(stem.with_suffix(".safetensors")) as data:
         network.load_state_dict(safetensors.torch.load(data))
         if not all(weights.isfinite().all() for weights in network.parameters()):
@@ -77,8 +88,22 @@ def _reading(path: Path) -> Iterator[bytes]:
         yield path.read_bytes()
     except OSError as error:
         raise ModelError(f"{path}: {error.strerror}") from error
-    except (LookupError, RuntimeError, TypeError, ValueError, safetensors.SafetensorError) as error:
+    except (
+        AttributeError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+        safetensors.SafetensorError,
+    ) as error:
         raise ModelError(f"{path}: damaged, or not part of this model; train it again") from error
+
+
+def _read_tokenizer(text: str) -> Tokenizer:
+    try:
+        return Tokenizer.from_str(text)
+    except Exception as error:  # the library raises nothing more particular
+        raise ValueError(error) from error
 
 
 def _write_step(step: Step) -> list[Any]:
@@ -89,8 +114,6 @@ def _write_step(step: Step) -> list[Any]:
             return ["operation", name, places]
         case Predicate(name, arity):
             return ["predicate", name, arity]
-        case Rank(number):
-            return ["rank", number]
         case Var(index):
             return ["variable", index]
         case Const(Entity(id_)):

@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from hybridsp.ccg import CcgProposer
 from hybridsp.dcs import DcsProposer
@@ -11,30 +10,23 @@ from hybridsp.errors import TrainingError
 from hybridsp.hybrid import Model, ranking
 from hybridsp.hybrid.doubts import Habits
 from hybridsp.hybrid.model import Grounding
-from hybridsp.logic.terms import Term
-from hybridsp.neural import NeuralProposer
+from hybridsp.neural.proposer import NeuralProposer
 from hybridsp.progress import log, track
 from hybridsp.proposal import Proposer
-from hybridsp.scoring import Choice, Weights
+from hybridsp.scoring import Choice, Feature, Weights
 from hybridsp.scoring.learner import fit
+from hybridsp.training.buffers import Buffer, fill_buffers
 from hybridsp.training.ccg import train_ccg
 from hybridsp.training.dcs import DcsTrainer
 from hybridsp.training.lessons import Lesson
-from hybridsp.training.network import NetworkExample, train_network
-from hybridsp.training.parallel import map_in_chunks
+from hybridsp.training.network import NetworkExample, NetworkPlan, train_network
 
 _HELD_OUT_SHARE = 0.2
 _MIN_HELD_OUT = 20
 _MAX_HELD_OUT = 500
 _RANKER_L2 = 10.0
 _CONTINUED_EFFORT = 0.4
-
-_BUFFER_SEARCH = 20
-_BUFFER_SIZE = 3
-_BUFFER_MARGIN = 3.0
-
-Buffer = tuple[Term, ...]
-"""The forms that a lesson may mean, the likeliest first."""
+_TEMPLATE_CHECK: dict[Feature, float] = {("template",): 0.3}
 
 
 def proposers_of(parser: str, *, has_forms: bool, has_facts: bool) -> list[str]:
@@ -48,18 +40,26 @@ def proposers_of(parser: str, *, has_forms: bool, has_facts: bool) -> list[str]:
 
 
 def train_model(
-    lessons: Sequence[Lesson], grounding: Grounding, names: Sequence[str], seed: int
+    lessons: Sequence[Lesson],
+    grounding: Grounding,
+    names: Sequence[str],
+    plan: NetworkPlan,
+    seed: int,
 ) -> Model:
     """The ranker is fitted on lessons new to the proposers, which then learn those too."""
     shuffled = random.Random(seed).sample(lessons, len(lessons))
     count = min(round(_HELD_OUT_SHARE * len(lessons)), _MAX_HELD_OUT)
     count = count if len(names) > 1 and count >= _MIN_HELD_OUT else 0
     held_out, first = shuffled[:count], shuffled[count:]
-    school = _School(grounding, names, seed)
+    school = _School(grounding, names, plan, seed)
     model = Model(grounding, school.teach(first), ranking.prior(names))
+    if grounding.kb is None:
+        model = replace(model, ranker=Weights(model.ranker | _TEMPLATE_CHECK))
     if held_out:
         ranker = _fit_ranker(model, held_out)
         model = Model(grounding, school.teach(held_out), ranker)
+    elif "neural" in names and lessons[0].form is None:  # so that its own forms join the buffers
+        model = replace(model, proposers=school.teach([]))
     parses = (
         (inspection, forms[0])
         for lesson, forms in school.buffers
@@ -71,7 +71,10 @@ def train_model(
 class _School:
     """Trains the proposers, and goes on from where they are when it is given more lessons."""
 
-    def __init__(self, grounding: Grounding, names: Sequence[str], seed: int) -> None:
+    def __init__(
+        self, grounding: Grounding, names: Sequence[str], plan: NetworkPlan, seed: int
+    ) -> None:
+        self._plan = plan
         self._grounding = grounding
         self._names = names
         self._seed = seed
@@ -87,7 +90,7 @@ class _School:
         # A fresh network almost never reaches a right answer, so the chart goes first.
         if "dcs" in self._names or not buffers:
             trained.append(dcs := self._teach_dcs(new))
-            buffers = buffers or map_in_chunks(partial(_fill, dcs), lessons, "Finding forms")
+            buffers = buffers or fill_buffers(lessons, dcs, self._network)
         if not any(buffers):
             raise TrainingError(
                 "no form gives any example's answer: are the answers spelled as the facts are?"
@@ -101,11 +104,11 @@ class _School:
         return [proposer for proposer in trained if proposer.name in self._names]
 
     def _teach_dcs(self, new: Sequence[Lesson]) -> DcsProposer:
-        if self._dcs:
-            self._dcs.extend(new)
-        else:
+        if not self._dcs:
             self._dcs = DcsTrainer(*self._grounding.for_grammar(), self._seed)
             self._dcs.learn(new)
+        elif new:
+            self._dcs.extend(new)
         return self._dcs.proposer
 
     def _teach_network(self) -> NeuralProposer:
@@ -115,34 +118,17 @@ class _School:
             if forms
         ]
         log.info("Training the network on %d examples", len(examples))
-        effort = _CONTINUED_EFFORT if self._network else 1.0
-        self._network = train_network(
-            examples, self._grounding.kb, seed=self._seed, start=self._network, effort=effort
-        )
+        effort = self._plan.effort * (_CONTINUED_EFFORT if self._network else 1.0)
+        plan = replace(self._plan, effort=effort)
+        self._network = train_network(examples, self._grounding.kb, plan, self._seed, self._network)
         return self._network
-
-
-def _fill(dcs: DcsProposer, lessons: list[Lesson]) -> list[Buffer]:
-    return [_consistent_forms(dcs, lesson) for lesson in lessons]
-
-
-def _consistent_forms(dcs: DcsProposer, lesson: Lesson) -> Buffer:
-    right = [
-        proposal
-        for proposal in dcs.propose(lesson.question, _BUFFER_SEARCH)
-        if lesson.reward(proposal.form, dcs.executor.execute(proposal.form))
-    ]
-    return tuple(
-        proposal.form
-        for proposal in right[:_BUFFER_SIZE]
-        if proposal.log_probability > right[0].log_probability - _BUFFER_MARGIN
-    )
 
 
 def _fit_ranker(model: Model, lessons: Sequence[Lesson]) -> Weights:
     log.info("Fitting the ranker on %d held-out examples", len(lessons))
     choices = []
-    for lesson in track(lessons, "Pooling candidates"):
+    ahead = model.read_ahead(lessons, lambda lesson: lesson.question.text)
+    for lesson in track(ahead, "Pooling candidates", len(lessons)):
         valid = [c for c in model.candidates(lesson.question) if not c.rejection]
         rewards = [float(lesson.reward(c.form, c.denotation) > 0) for c in valid]
         choices.append(Choice.among(model.describe(lesson.question, valid), rewards, lesson.weight))

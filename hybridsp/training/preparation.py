@@ -1,73 +1,100 @@
 """From examples to lessons: link each question, and read and execute its form if that is wanted."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 
 from hybridsp.data import Example, GoldAnswer
 from hybridsp.errors import FileError, FormError, HybridspError
 from hybridsp.execution import Executor
 from hybridsp.hybrid.model import Grounding
+from hybridsp.logic.canonical import canonical
+from hybridsp.logic.terms import Const, Term, map_children
+from hybridsp.logic.values import Entity
 from hybridsp.notation import read
+from hybridsp.progress import log
 from hybridsp.training.lessons import Lesson
+
+# Any large corpus has a few forms beyond the logic. More suggest the wrong file or notation.
+_MAX_UNUSABLE_SHARE = 0.05
+_UNUSABLE_SHOWN = 10
 
 
 def from_answers(examples: Sequence[Example], grounding: Grounding) -> list[Lesson]:
     """No form is ever read."""
-    return [_by_answer(example, grounding) for example in examples]
+    lessons = _each(examples, lambda example: _by_answer(example, grounding), "are left out")
+    return [lesson for lesson in lessons if lesson]
 
 
 def from_forms(examples: Sequence[Example], grounding: Grounding, notation: str) -> list[Lesson]:
     """The answer is what the form gives, whatever the example says."""
-    return [_by_form(example, grounding, notation, None) for example in examples]
+    lessons = _each(examples, lambda one: _by_form(one, grounding, notation, None), "are left out")
+    return [lesson for lesson in lessons if lesson]
 
 
 def for_scoring(
     examples: Sequence[Example], grounding: Grounding, notation: str | None
-) -> list[Lesson]:
-    """An example's own answer stands. Its form is read if it must be, or the notation is known."""
-    lessons = []
-    for example in examples:
+) -> list[Lesson | None]:
+    """An example's own answer stands. Its form is read if it must be, or the notation is known.
+
+    None stands for an example that cannot be read.
+    """
+
+    def prepare(example: Example) -> Lesson:
         has_answer = example.answer is not None and grounding.kb is not None
         if has_answer and not (notation and example.form):
-            lessons.append(_by_answer(example, grounding))
-        elif example.form is None and grounding.kb:
-            raise FileError(f'{_place(example)}: there is no "answer" and no "form"')
-        else:
-            answer = GoldAnswer(example.answer or ()) if has_answer else None
-            lessons.append(_by_form(example, grounding, notation or "lambda", answer))
+            return _by_answer(example, grounding)
+        if example.form is None and grounding.kb:
+            raise FileError('there is no "answer" and no "form"')
+        answer = GoldAnswer(example.answer or ()) if has_answer else None
+        return _by_form(example, grounding, notation or "lambda", answer)
+
+    return _each(examples, prepare, "count as wrong")
+
+
+def _each(
+    examples: Sequence[Example], prepare: Callable[[Example], Lesson], fate: str
+) -> list[Lesson | None]:
+    lessons: list[Lesson | None] = []
+    problems = []
+    for example in examples:
+        try:
+            lessons.append(prepare(example))
+        except HybridspError as error:
+            lessons.append(None)
+            part = "in the form, " if isinstance(error, FormError) else ""
+            problems.append(f"{example.place or repr(example.question)}: {part}{error}")
+    shown = "\n".join(problems[:_UNUSABLE_SHOWN])
+    if len(problems) > _UNUSABLE_SHOWN:
+        shown += f"\nand {len(problems) - _UNUSABLE_SHOWN} more"
+    if len(problems) > _MAX_UNUSABLE_SHARE * len(examples):
+        raise FileError(shown)
+    if problems:
+        log.warning("%d examples cannot be used, and %s:\n%s", len(problems), fate, shown)
     return lessons
 
 
 def _by_answer(example: Example, grounding: Grounding) -> Lesson:
-    with _blaming(example):
-        if example.answer is None:
-            raise FileError('there is no "answer"')
-        question = grounding.linker.link(example.question)
+    if example.answer is None:
+        raise FileError('there is no "answer"')
+    question = grounding.linker.link(example.question)
     return Lesson(question, GoldAnswer(example.answer), None, example.type, example.mentions)
 
 
 def _by_form(
     example: Example, grounding: Grounding, notation: str, answer: GoldAnswer | None
 ) -> Lesson:
-    with _blaming(example):
-        if example.form is None:
-            raise FileError('there is no "form"')
-        question = grounding.linker.link(example.question)
-        form = read(example.form, notation, grounding.kb)
-        if answer is None and grounding.kb:
-            answer = GoldAnswer(Executor(grounding.kb).execute(form).answer())
+    if example.form is None:
+        raise FileError('there is no "form"')
+    question = grounding.linker.link(example.question)
+    form = read(example.form, notation, grounding.kb)
+    if grounding.kb is None and example.entities:  # a question can give a name, but never an id
+        form = canonical(_by_name(form, example.entities))
+    if answer is None and grounding.kb:
+        answer = GoldAnswer(Executor(grounding.kb).execute(form).answer())
     return Lesson(question, answer, form, example.type, example.mentions)
 
 
-def _place(example: Example) -> str:
-    return example.place or repr(example.question)
-
-
-@contextmanager
-def _blaming(example: Example) -> Iterator[None]:
-    try:
-        yield
-    except FormError as error:
-        raise FileError(f"{_place(example)}: in the form, {error}") from error
-    except HybridspError as error:
-        raise FileError(f"{_place(example)}: {error}") from error
+def _by_name(term: Term, names: Mapping[str, str]) -> Term:
+    match term:
+        case Const(Entity(id_)) if id_ in names:
+            return Const(Entity(" ".join(names[id_].split())))
+    return map_children(term, lambda child: _by_name(child, names))

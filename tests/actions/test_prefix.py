@@ -3,12 +3,21 @@ from random import Random
 
 import pytest
 
-from hybridsp.actions import GRAMMAR_STEPS, Mark, Operation, Prefix, Rank, constant_of, to_form
+from hybridsp.actions import (
+    GRAMMAR_STEPS,
+    Mark,
+    Operation,
+    Prefix,
+    constant_of,
+    is_well_typed,
+    to_form,
+)
 from hybridsp.logic.operators import OPERATORS
 from hybridsp.logic.terms import Const, Var, subterms
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH
+from hybridsp.logic.values import Entity
 
 CITY, NEAR = Predicate("city", 1), Predicate("near", 2)
 CHOICE = constant_of([1, 2])
@@ -22,13 +31,17 @@ def after(*steps, max_steps=50):
 @pytest.mark.parametrize(
     ("steps", "allowed", "refused"),
     [
-        ([], [Mark.LAMBDA, CITY, Operation("count"), Const(7)], [Mark.END, Var(0), Rank(1)]),
+        ([], [Mark.LAMBDA, CITY, Operation("count"), Const(7)], [Mark.END, Var(0)]),
         ([Mark.LAMBDA], [CITY, Mark.END], [Mark.LAMBDA, Var(0), Const(7), Operation("count")]),
         ([Mark.LAMBDA, CITY], [Var(0), CHOICE, Operation("count")], [Var(1), CITY, Mark.END]),
         ([Mark.LAMBDA, Operation("exists"), CITY], [Var(0), Var(1)], [Var(2)]),
         ([Mark.LAMBDA, Operation("exists"), Mark.END, CITY], [Var(0)], [Var(1)]),
         ([Operation("not")], [CITY], [Mark.END]),
-        ([Operation("argmax"), Const(7), Mark.END, Mark.END], [Rank(2)], [Const(7), Mark.END]),
+        (
+            [Operation("argmax"), Const(7), Mark.END, Mark.END],
+            [Const(7)],
+            [Const(0), CHOICE, Mark.END],
+        ),
         ([CITY, Const(7)], [], STEPS),
     ],
 )
@@ -41,6 +54,14 @@ def test_a_step_is_refused_if_the_form_could_not_end_in_time():
     prefix = after(Mark.LAMBDA, max_steps=4)
     assert prefix.allows(CITY)
     assert not prefix.allows(NEAR)
+
+
+def test_kinds_are_checked_as_soon_as_they_clash(bundled_kb):
+    capital = [Mark.LAMBDA, Predicate("capital", 2), Const(Entity("texas")), Var(0)]
+    compared = [*capital, Operation(">")]
+    assert is_well_typed(after(*compared), bundled_kb.schema)
+    assert not is_well_typed(after(*compared, Var(0)), bundled_kb.schema)
+    assert is_well_typed(after(*compared, Var(0)), None)
 
 
 def test_every_canonical_operator_has_a_step():

@@ -21,7 +21,14 @@ def test_either_supervision_trains_the_hybrid_and_ignores_the_other(
     # Repeated, so that there are enough examples to hold some out for the ranker.
     rows = [row | {spoilt: "))) nonsense"} for row in library.examples(library.SEEN)] * 4
     data = library.write_examples(tmp_path / "train.jsonl", rows)
-    hybridsp.train(data, tmp_path / "model", supervision=supervision, kb=library_facts)
+    hybridsp.train(
+        data,
+        tmp_path / "model",
+        supervision=supervision,
+        kb=library_facts,
+        network="gru",
+        effort=0.3,
+    )
     parser = hybridsp.Parser.load(tmp_path / "model")
     assert hybridsp.evaluate(parser, unseen).accuracy == 1
     assert parser.parse("Who wrote Hollow Tide?").candidates[0].sources == sources
@@ -30,7 +37,7 @@ def test_either_supervision_trains_the_hybrid_and_ignores_the_other(
 def test_with_no_facts_there_is_a_form_but_no_answer(tmp_path):
     names = [name.lower() for name in library.BOOKS]
     examples = [Example(f"who wrote {name}", form=f'λx.writer("{name}", x)') for name in names]
-    hybridsp.train(examples, tmp_path / "model", supervision="forms")
+    hybridsp.train(examples, tmp_path / "model", supervision="forms", network="gru")
     result = hybridsp.Parser.load(tmp_path / "model").parse("who wrote red moon")
     assert (result.form, result.answer) == ('λx.writer("red moon", x)', None)
 
@@ -47,14 +54,14 @@ def test_impossible_runs_are_refused(library_facts, library_examples, options, m
 def test_answers_that_no_form_gives_are_reported(library_facts):
     examples = [Example("Who wrote Red Moon?", answer=("Nobody Known",))]
     with pytest.raises(TrainingError, match="no form gives"):
-        hybridsp.train(examples, supervision="answers", kb=library_facts)
+        hybridsp.train(examples, supervision="answers", kb=library_facts, network="gru")
 
 
 def test_a_missing_answer_names_its_line(library_facts, tmp_path):
     rows = [*library.examples(["Red Moon"]), {"question": "Who wrote Red Gate?"}]
     data = library.write_examples(tmp_path / "train.jsonl", rows)
     with pytest.raises(FileError, match='line 3: there is no "answer"'):
-        hybridsp.train(data, supervision="answers", kb=library_facts)
+        hybridsp.train(data, supervision="answers", kb=library_facts, network="gru")
 
 
 def test_evaluation_sorts_the_failures(library_model):

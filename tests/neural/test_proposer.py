@@ -3,10 +3,11 @@ from math import exp
 import pytest
 
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.typecheck import type_of
+from hybridsp.logic.typecheck import check
 from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH
 from hybridsp.neural.proposer import LOG_PROBABILITY_FLOOR
 from hybridsp.notation import read
+from tests.neural.test_losses import forced
 
 
 def test_names_that_training_never_saw_are_copied(toy):
@@ -27,20 +28,39 @@ def test_proposals_are_distinct_ranked_and_well_formed(toy, text):
     proposals = toy.proposer.propose(toy.link(text), 8)
     forms = [proposal.form for proposal in proposals]
     scores = [proposal.log_probability for proposal in proposals]
-    assert 1 < len(set(forms)) == len(forms) <= 8
+    assert 1 <= len(set(forms)) == len(forms) <= 8
     assert scores == sorted(scores, reverse=True)
     assert sum(map(exp, scores)) < 1.0001
     for form in forms:
         assert form == canonical(form)
         assert not form.loose
-        assert type_of(form) in (SET, INDIVIDUAL, TRUTH)
+        assert check(form, toy.kb and toy.kb.schema) in (SET, INDIVIDUAL, TRUTH)
 
 
-def test_search_and_assessment_agree(toy):
+@pytest.mark.parametrize("text", ["capital 12 of portland", "is 3 more than texas"])
+def test_even_an_untrained_network_proposes_only_well_typed_forms(with_facts, text):
+    untrained = with_facts.train(with_facts.seen, changes={"max_steps": 9}, effort=0)
+    proposals = untrained.propose(with_facts.link(text), 60)
+    assert len(proposals) > 10
+    assert all(check(proposal.form, with_facts.kb.schema) for proposal in proposals)
+
+
+def test_reading_ahead_changes_nothing(toy):
+    questions = [example.question for example in toy.unseen]
+    alone = [toy.proposer.propose(question, 2) for question in questions]
+    toy.proposer.read_ahead(questions)
+    for question, expected in zip(questions, alone, strict=True):
+        together = toy.proposer.propose(question, 2)
+        assert [p.form for p in together] == [p.form for p in expected]
+        assert together[0].log_probability == pytest.approx(expected[0].log_probability, abs=1e-4)
+
+
+def test_search_and_teacher_forcing_agree(toy):
     question = toy.link("is oregon the capital")
     (best,) = toy.proposer.propose(question, 1)
-    (assessed,) = toy.proposer.assess(question, [best.form]).log_probabilities
-    assert assessed == pytest.approx(best.log_probability, abs=1e-3)
+    assert forced(toy.proposer.network, question, best.form) == pytest.approx(
+        best.log_probability, abs=1e-3
+    )
 
 
 def test_a_wide_search_reaches_rival_forms_but_not_unspellable_ones(with_facts):

@@ -7,7 +7,7 @@ import torch
 from hybridsp.errors import ModelError
 from hybridsp.logic.terms import Atom, Const
 from hybridsp.logic.values import Entity
-from hybridsp.neural import NeuralProposer
+from hybridsp.neural.proposer import NeuralProposer
 from hybridsp.training.network import NetworkExample
 
 
@@ -28,7 +28,7 @@ def test_constants_of_every_kind_survive(without_facts, tmp_path):
     example = NetworkExample(without_facts.link("anything"), (form,))
     without_facts.train([example], effort=0).save(tmp_path)
     steps = list(NeuralProposer.load(tmp_path, None).network.vocabulary.steps)
-    assert steps[-len(values) :] == list(form.arguments)
+    assert [step for step in form.arguments if step not in steps] == []
 
 
 def edited(**changes):

@@ -1,18 +1,13 @@
 """`hybridsp evaluate`."""
 
 from dataclasses import asdict
+from typing import Any
 
 import click
 
 import hybridsp
 from hybridsp.cli import display
-from hybridsp.cli.options import (
-    data_option,
-    json_option,
-    kb_option,
-    model_option,
-    notation_option,
-)
+from hybridsp.cli.options import data_option, json_option, kb_option, model_option, notation_option
 from hybridsp.evaluation import Report
 
 
@@ -21,13 +16,17 @@ from hybridsp.evaluation import Report
 @data_option
 @kb_option
 @notation_option("How the examples' forms are written, if not as in training.", None)
+@click.option("--paraphrases", metavar="FILE", help="Pairs of questions whose forms should agree.")
 @json_option
-def evaluate(
-    model: str | None, data: str, kb: tuple[str, ...], notation: str | None, as_json: bool
-) -> None:
+def evaluate(model: str | None, data: str, as_json: bool, **options: Any) -> None:
     """Score a model on examples, and sort its failures."""
-    report = hybridsp.evaluate(model, data, kb=kb, notation=notation)
-    click.echo(display.json_line(asdict(report)) if as_json else _summary(report))
+    report = hybridsp.evaluate(model, data, **options)
+    if as_json:
+        click.echo(display.json_line(asdict(report)))
+        return
+    click.echo(_summary(report))
+    if report.by_type:
+        click.echo(f"\n{_by_type(report)}")
 
 
 def _summary(scores: Report) -> str:
@@ -35,6 +34,10 @@ def _summary(scores: Report) -> str:
         "accuracy": scores.accuracy,
         "oracle accuracy": scores.oracle_accuracy,
         "exact match": scores.exact_match,
+        "token for token": scores.token_match,
+        "question type": scores.type_accuracy,
+        "mentions": scores.mention_accuracy,
+        "consistency (BLEU-4)": scores.consistency,
         "answered": scores.answered,
         "right when answered": scores.answered_accuracy,
     }
@@ -45,3 +48,11 @@ def _summary(scores: Report) -> str:
             *((name.replace("_", " "), str(count)) for name, count in scores.failures.items()),
         ]
     )
+
+
+def _by_type(scores: Report) -> str:
+    rows = (
+        (name, f"{row.examples:8}  {row.pattern:7.1%}  {row.entity:6.1%}  {row.form:6.1%}")
+        for name, row in scores.by_type.items()
+    )
+    return display.table([("type", "examples  pattern  entity    form"), *rows])

@@ -45,4 +45,4 @@ def parse(
             return display.json_line(result.to_json())
         return display.result(result, with_question=inputs.is_batch, all_readings=bool(k))
 
-    inputs.run(answer, as_json)
+    inputs.run(answer, as_json, lambda items: parser.model.read_ahead(items, str))
