@@ -100,10 +100,9 @@ class _Reader:
         count_arguments(head, len(arguments), 3)
         # A bound is never a name, so this is a minus sign that the tokeniser set apart.
         arguments[2] = arguments[2]._replace(text=re.sub(r"^-_(?=\d)", "-", arguments[2].text))
-        members, measure, value = (
-            self._typed(argument, wanted, scope)
-            for argument, wanted in zip(arguments, (SET, PAIRS, INDIVIDUAL), strict=True)
-        )
+        members = self._typed(arguments[0], SET, scope)
+        measure = self._typed(arguments[1], PAIRS, scope)
+        value = self._typed(arguments[2], INDIVIDUAL, scope)
         if head.text in COMPARATIVES:
             member, degree = fresh(), fresh()
             comparison = op(COMPARATIVES[head.text], degree, value)

@@ -52,9 +52,6 @@ class _Member(Enum):
 
 
 def write(form: Term, names: Names) -> str:
-    if isinstance(form, Const):
-        member = fresh()
-        form = lam(member, Op("=", (member, form)))
     return _Writer(names).term(form, {})
 
 

@@ -18,7 +18,7 @@ from hybridsp.notation.syntax import MAX_LENGTH, Node, Place
 
 # The first branches pass over comments, strings, IRIs, variables and prefixed names.
 _UNSUPPORTED = re.compile(
-    r"""\#.*|"[^"\n]*"|'[^'\n]*'|<[^<>\s]*>|[?$:][\w.-]*|\b(OPTIONAL|MINUS|BIND|GRAPH|SERVICE|"""
+    r"""\#.*|"[^"\n]*"|'[^'\n]*'|<[^<>\s]*>|[?$:][\w.-]*|\b(OPTIONAL|MINUS|GRAPH|SERVICE|"""
     r"FROM|CONSTRUCT|DESCRIBE|INSERT|DELETE|LOAD|CLEAR|DROP|UNDEF)\b(?!:)",
     re.IGNORECASE,
 )

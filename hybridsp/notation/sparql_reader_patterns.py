@@ -60,10 +60,22 @@ class Patterns:
 
     def group(self, node: Node, outer: Pattern | None = None) -> Pattern:
         """`outer` is the pattern whose solution an enclosing EXISTS tests."""
-        filters = [child.children[0] for child in node.children if child.kind == "filter"]
-        pattern = _joined(self._element(c, outer) for c in node.children if c.kind != "filter")
+        pattern, filters = Pattern(), list[Node]()
+        for child in node.children:
+            if child.kind == "filter":  # it applies to the whole group, wherever it stands
+                filters += child.children
+            elif child.kind == "bind":
+                pattern = _joined([pattern, self._bind(child.children[0], pattern)])
+            else:
+                pattern = _joined([pattern, self._element(child, outer)])
         expressions = self.expressions(_joined([pattern, outer]) if outer else pattern)
         return _joined([pattern, Pattern(tuple(map(expressions.formula, filters)))])
+
+    def _bind(self, alias: Node, before: Pattern) -> Pattern:
+        expression, name = alias.children
+        if (variable := self.variable(name)) in before.variables:
+            raise name.place.error(f"{name.text} is already bound")
+        return Pattern.of(op("=", variable, self.expressions(before).value(expression)), variable)
 
     def _exists(self, outer: Pattern, node: Node) -> Term:
         inner = self.group(node, outer)

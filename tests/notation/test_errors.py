@@ -145,6 +145,11 @@ SEEDS = {
     ") ) ) ) , cityid ( pasadena , _ ) ) ) ) )",
     "dcs": "< null ; X12 : < state ; E : < null > ; 1/2 : < loc ; 1/1 : < city ; C : < argmax ; "
     "3/1 : < 2 > > > > > ; 1/2 : < count ; 1/1 : < null ; Σ : < colorado > > > >",
+    "mspars": "count ( argmore ( lambda ?x exist ?y ( and ( r-border texas ?y ) ( loc ?x ?y ) "
+    "( or ( isa ?x city ) ( equal ?x pecos ) ) ) ) ( lambda ?x lambda ?y ( size ?x ?y ) ) 2 )",
+    "sparql": "SELECT ?x { ?x a :city ; :loc / ^ :border ?y . { ?x :size ?n } UNION "
+    "{ ?y :size ?n } FILTER ( ?n > 2 || NOT EXISTS { ?y :capital :austin } ) } "
+    "GROUP BY ?x ORDER BY DESC ( COUNT ( DISTINCT ?y ) ) LIMIT 1",
 }
 
 

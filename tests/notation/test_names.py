@@ -68,8 +68,8 @@ def test_any_name_reads_back(notation, predicates, words, literal):
         try:
             text = write(form, notation, kb)
         except InexpressibleError:
-            assert notation == "funql"
-            assert kind.endswith(("_1", "_2"))
+            has_no_quotes = notation == "mspars"
+            assert has_no_quotes or (notation == "funql" and kind.endswith(("_1", "_2")))
         else:
             assert read(text, notation, kb) == form
 
