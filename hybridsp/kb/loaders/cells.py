@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import partial
-from itertools import filterfalse
 from typing import NamedTuple
 
 from hybridsp.kb.loaders import literals
@@ -17,8 +16,13 @@ _MISSING = frozenset(
     {"", "-", "–", "—", "NULL", "null", "NaN", "\\N", "N/A", "n/a", "N/a", "n/A", "#N/A", "#n/a"}
     | {"#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"}
 )
+_UNKNOWN = _MISSING.union(
+    *(map(case, literals.PLACEHOLDERS) for case in (str.lower, str.upper, str.capitalize))
+)
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD)"
-_QUANTITY = re.compile(rf"([-−]?)({_CURRENCY}?) ?(.*\d)( ?%| ?{_CURRENCY}| [^\W\d]+|)")
+_QUANTITY = re.compile(
+    rf"([-−]?)({_CURRENCY}?) ?([-−+]?[\d.,'’ ]*\d)( ?%| ?{_CURRENCY}| [^\W\d]+|)"
+)
 _DEBIT = re.compile(r"\((.*\d[.,]\d.*|.*[$€£¥₹].*)\)")
 _WHOLE_NUMBERS = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,17})\0)*+")
 _UNTIDY = re.compile(r"[^\S ]| [ \0]|\0 ")
@@ -58,10 +62,7 @@ def are_clean(texts: Iterable[str]) -> bool:
 
 def missing_among(texts: Collection[str], kind: Kind) -> set[str]:
     """The texts that stand for no value in a column of this kind."""
-    missing = {text for text in _MISSING if text in texts}
-    if kind != Kind.TEXT:
-        missing.update(filter(literals.is_placeholder, filterfalse(str.isdecimal, texts)))
-    return missing
+    return {text for text in (_MISSING if kind == Kind.TEXT else _UNKNOWN) if text in texts}
 
 
 def read_as(

@@ -136,7 +136,7 @@ class _Draft:
     def __init__(self, column: RawColumn, source: Path | str, format: Format) -> None:
         self.column, self.source, self.format = column, source, format
         counts = Counter(column.cells)
-        self.texts = {cell: n for cell, n in counts.items() if isinstance(cell, str)}
+        self.texts = {cell: n for cell, n in counts.items() if type(cell) is str}
         self.stored = {
             cell: n
             for cell, n in (counts.items() if len(counts) > len(self.texts) else ())

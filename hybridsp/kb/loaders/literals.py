@@ -4,7 +4,10 @@ import math
 import re
 from datetime import date, datetime, time
 
-_PLACEHOLDERS = frozenset({"", "-", "–", "—", "?", "n/a", "na", "nan", "none", "null", "unknown"})
+PLACEHOLDERS = frozenset(
+    {"", "-", "--", "–", "—", "?", ".", "..", "..."}
+    | {"n/a", "n.a.", "na", "nan", "nat", "none", "null", "unknown", "missing", "tbd"}
+)
 # Spreadsheets write true and false in the language of their user.
 _BOOLEANS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(
     ("false", "no", "falsch", "faux", "falso"), False
@@ -46,7 +49,7 @@ _TIME = re.compile(
 
 def is_placeholder(text: str) -> bool:
     """Whether the text, found among numbers or dates, says that the value is not known."""
-    return text.casefold() in _PLACEHOLDERS
+    return text.casefold() in PLACEHOLDERS
 
 
 def has_leading_zero(text: str) -> bool:

@@ -65,4 +65,10 @@ def marks(table: Table[Column], names: Sequence[str], width: int) -> Sequence[Va
 
 
 def identities(values: Sequence[Value | None]) -> Counter[str]:
-    return Counter(identity(value) for value in values if value is not None)
+    """How often each occurs. No value has a line break, so all can be folded as one text."""
+    texts = [
+        value if isinstance(value, str) else identity(value)
+        for value in values
+        if value is not None
+    ]
+    return Counter(identity("\n".join(texts)).split("\n") if texts else ())
