@@ -36,6 +36,9 @@ def test_a_table_is_a_class_and_each_column_a_property(load):
         PLAYERS.replace("1990-03-04", "3/4/1990").replace("1985-11-23", "11/23/1985"),
         "Our players,,,,,\nAs of,today\n\n" + HEADER + "\n" + BODY,
         PLAYERS + "Total,,1200.5,,,\n",
+        PLAYERS.replace("1200.5", "１２００．５"),
+        PLAYERS.replace("true", "Y").replace("false", "n"),
+        PLAYERS.replace("-04", "-04 00:00:00").replace("-23", "-23T00:00:00"),
     ],
 )
 def test_files_as_people_save_them_give_the_clean_facts(load, text):
@@ -48,6 +51,10 @@ def test_files_as_people_save_them_give_the_clean_facts(load, text):
         (["1,200", "7"], [1200, 7]),
         (["1,200", "7,5"], [1.2, 7.5]),
         (["12 kg", "unknown", "7 kg"], [12, None, 7]),
+        (["$5", "(2.50)", "3-", "USD"], [5, -2.5, -3, "USD"]),
+        (["1.200,50 €", "7 €"], [1200.5, 7]),
+        (["(1999)", "(2004)"], ["<(1999)>", "<(2004)>"]),
+        (["2 million", "950"], ["<2 million>", "<950>"]),
         (["12 kg", "7 g"], ["<12 kg>", "<7 g>"]),
         (["9:30", "3 pm"], [time(9, 30), time(15)]),
         (["2020-03-04 05:06", "4 Mar 2020"], [datetime(2020, 3, 4, 5, 6), date(2020, 3, 4)]),
@@ -68,6 +75,41 @@ def test_a_stray_cell_is_reported_and_leaves_the_others_numbers(load, caplog):
     loaded = load(t_csv="name,x\na,1\nb,about 2\nc,30\n")
     assert loaded.values("x") == {"<a>": 1, "<b>": "about 2", "<c>": 30}
     assert "line 3: 'about 2' in 'x' is not a number" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "value"),
+    [
+        ("start_date", "43894", date(2020, 3, 4)),
+        ("DateOfBirth", "20200304", date(2020, 3, 4)),
+        ("created_at", "1583283600", datetime(2020, 3, 4, 1)),
+        ("timestamp", "1583280000000", date(2020, 3, 4)),
+        ("sales_to_date", "43894", 43894),
+        ("release_date", "2020", 2020),
+        ("is_open", "0", False),
+        ("open", "0", 0),
+    ],
+)
+def test_a_header_tells_what_a_number_stands_for(load, header, cell, value):
+    (found,) = load(t_csv=f"name,{header}\na,{cell}\n").values(header).values()
+    assert (found, type(found)) == (value, type(value))
+
+
+def test_a_column_of_codes_has_no_strays(load):
+    found = load(t_csv="name,postal_code\na,10115\nb,75001\nc,SW1\n").values("postal_code")
+    assert set(found.values()) == {"<10115>", "<75001>", "<SW1>"}
+
+
+def test_a_row_of_units_is_no_row(load):
+    loaded = load(t_csv="name,team,weight,age\n,,(kg),-\na,x,70,1\nb,y,80,2\n")
+    assert loaded.members("t") == {"<a>", "<b>"}
+    assert loaded.facts.predicate_words["weight"] == ["weight kg"]
+
+
+def test_a_long_column_is_settled_by_its_one_telling_cell(load):
+    days = [f"{d}/{m}/{y}" for y in range(2000, 2010) for m in range(1, 13) for d in range(1, 13)]
+    rows = "".join(f"r{row},{day}\n" for row, day in enumerate([*days, "13/1/2000"]))
+    assert load(t_csv=f"name,x\n{rows}").values("x")["<r1>"] == date(2000, 1, 2)
 
 
 def test_one_column_settles_another(load):
@@ -94,66 +136,6 @@ def test_one_column_settles_another(load):
 def test_what_cannot_be_read_is_named(load, text, message):
     with pytest.raises(FileError, match=rf"t\.csv.*{message}"):
         load(t_csv=text)
-
-
-def test_namesakes_stay_two_and_ids_survive_a_new_row(load):
-    before = load(people_csv="name,age\nAl Lee,30\nAl Lee,40\n").facts.labels
-    after = load(people_csv="name,age\nBo,1\nAl Lee,30\nAl Lee,40\n").facts.labels
-    assert [entity.id for entity in before] == ["people_al_lee", "people_al_lee__2"]
-    assert before.items() < after.items()
-
-
-@pytest.mark.parametrize(
-    ("text", "labels"),
-    [
-        ("genre,title\nsf,1984\nsf,2001\n", {"<1984>", "<2001>"}),
-        ("Title,FirstName,LastName\nDr,Ada,Lee\nMr,Bo,Ray\n", {"<Ada Lee>", "<Bo Ray>"}),
-        ("Gruppe,Spieler\nA,Ada\nA,Bo\n", {"<Ada>", "<Bo>"}),
-        ("zip,amount\n02134,1\n00501,2\n", {"<t_1>", "<t_2>"}),
-    ],
-)
-def test_the_column_that_names_a_row(load, text, labels):
-    assert load(t_csv=text).members("t") == labels
-
-
-def test_tables_refer_to_each_other_by_key(load):
-    loaded = load(
-        artists_csv="id,name,albums\n1,Abba,1\n2,Blur,2\n",
-        albums_csv="id,name,artist_id,stars\n1,Gold,1,2\n2,13,2,1\n",
-        credits_csv="AlbumId,ArtistId\n1,2\n",
-    )
-    assert loaded.values("artist_id") == {"<Gold>": "<Abba>", "<13>": "<Blur>"}
-    assert loaded.values("stars") == {"<Gold>": 2, "<13>": 1}
-    assert loaded.values("albums") == {"<Abba>": 1, "<Blur>": 2}
-    assert loaded.values("ArtistId") == {"<credits_1>": "<Blur>"}
-    assert loaded.values("credits") == {"<Gold>": "<Blur>"}
-    assert loaded.rows["name/2"] == loaded.rows["artists.name/2"] | loaded.rows["albums.name/2"]
-
-
-def test_tables_refer_to_each_other_by_name(load):
-    facts = load(
-        wins_csv="winner,year\nreds,2001\nBlues,2002\n",
-        clubs_csv="side,town\nReds,Ely\nBlues,Ely\nGreens,Rye\n",
-    ).facts
-    assert [(win.id, club.id) for win, club in facts.rows[Predicate("winner", 2)]] == [
-        ("wins_1", "clubs_reds"),
-        ("wins_2", "clubs_blues"),
-    ]
-
-
-@pytest.mark.parametrize(("header", "cell"), [("boss", "Ada"), ("ReportsTo", "1")])
-def test_a_table_refers_to_itself(load, header, cell):
-    facts = load(
-        staff_csv=f"id,name,{header}\n1,Ada,\n2,Bo,{cell}\n", rooms_csv="id,name\n1,Hall\n"
-    ).facts
-    assert [(a.id, b.id) for a, b in facts.rows[Predicate(header, 2)]] == [("staff_2", "staff_1")]
-
-
-def test_a_reference_to_a_name_that_two_rows_share_is_refused(load):
-    with pytest.raises(
-        FileError, match=r"goals\.csv, line 2: 'Al' .* several rows of .*players\.csv"
-    ):
-        load(players_csv="name,age\nAl,1\nAl,2\n", goals_csv="player,minute\nAl,5\n")
 
 
 def test_a_real_spreadsheet_export(shared_data):

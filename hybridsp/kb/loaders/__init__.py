@@ -1,10 +1,12 @@
 """Readers of the file formats that hold facts."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from hybridsp.errors import FileError
+from hybridsp.files import stem_of
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders.graph import add_graph
 from hybridsp.kb.loaders.locating import locate, source_files
@@ -30,12 +32,14 @@ def load_facts(paths: Sequence[Path]) -> Facts:
     sources = gather_sources(located, settings)
     facts = Facts()
     add_graph(read_statements(sources.graphs), facts)
+    of_graphs = {predicate.name for predicate in facts.rows}
     for sheet in sources.triples:
-        add_triples(sheet, facts)
+        add_triples(sheet, facts, partial(settings.format, stem_of(sheet.path)))
+    of_triples = {predicate.name for predicate in facts.rows} - of_graphs
 
     tables = named_apart(sources.tables)
     files = [path.name for path in (*located.data, *located.skipped)]
-    check_names(settings, tables, {predicate.name for predicate in facts.rows}, files)
+    check_names(settings, tables, of_triples, [*of_graphs, *files])
     for predicate in [p for p in facts.rows if settings.ignores(p.name)]:
         del facts.rows[predicate]
     add_tables(with_overrides(prepare_tables(tables, settings), settings), facts)

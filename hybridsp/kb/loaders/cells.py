@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import date, time
 from enum import StrEnum
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hybridsp.kb.loaders import literals
 from hybridsp.logic.values import Kind, Value
@@ -23,12 +23,19 @@ _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|INR|CAD
 _QUANTITY = re.compile(
     rf"([-−]?)({_CURRENCY}?) ?([-−+]?[\d.,'’ ]*\d)( ?%| ?{_CURRENCY}| [^\W\d]+|)"
 )
-_DEBIT = re.compile(r"\((.*\d[.,]\d.*|.*[$€£¥₹].*)\)")
+# Accountants write -5.00 as (5.00) or 5.00-.
+_DEBIT = re.compile(r"\((?P<enclosed>.*\d.*)\)|(?P<before>.*\d)-")
+_YEAR_MARK = re.compile(r"\([12]\d{3}\)|[12]\d{3}-")
+_MAY_BE_QUANTITY = re.compile(rf"[-−+(]*{_CURRENCY}?[-−+(. ]*\d")
+_MARKED = re.compile(r"[^-0-9.,\n]|-$", re.MULTILINE)
+_WIDE_DIGIT = re.compile("[０-９]")
 _WHOLE_NUMBERS = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,17})\0)*+")
 _UNTIDY = re.compile(r"[^\S ]| [ \0]|\0 ")
 _FLAGS = ({"y": True, "n": False}, {"t": True, "f": False})
 _SAMPLE = 500
 
+Cell = str | bool | int | float | date | time | None
+"""As a file holds it: text that may need reading, or a value that the format has typed."""
 Reader = Callable[[str], Value | None]
 
 
@@ -39,13 +46,17 @@ class Convention(StrEnum):
     DECIMAL_COMMA = "a decimal comma"
     DAY_FIRST = "the day first"
     MONTH_FIRST = "the month first"
+    SPREADSHEET_DAYS = "a spreadsheet's serial numbers"
+    DIGITS = "eight digits"
+    UNIX_SECONDS = "seconds since 1970"
+    UNIX_MILLISECONDS = "milliseconds since 1970"
 
 
 class Readings(NamedTuple):
-    """The value of each distinct text, under each of the conventions that fit a column best."""
+    """The value of each distinct cell, under each of the conventions that fit a column best."""
 
     kind: Kind
-    by_convention: Mapping[Convention | None, Mapping[str, Value]]
+    by_convention: Mapping[Convention | None, Mapping[Any, Value]]
     unit: str = ""
 
 
@@ -74,8 +85,9 @@ def read_as(
     if kind == Kind.BOOLEAN and (flags := _read_flags(counts)):
         return Readings(kind, {None: flags})
     sample = list(counts)[:: len(counts) // _SAMPLE + 1]
-    has_units = kind == Kind.NUMBER and _without_unit(sample)[0]
-    unit, numerals = _without_unit(counts) if has_units else ("", {})
+    unit, numerals = "", dict[str, str]()
+    if kind == Kind.NUMBER and any(map(_MAY_BE_QUANTITY.match, sample)):
+        unit, numerals = _numerals(counts) if _MARKED.search("\n".join(counts)) else ("", {})
     attempts = {
         convention: values
         for convention, read in _promising(_readers(kind, first_year), sample, numerals).items()
@@ -123,22 +135,29 @@ def _read_flags(texts: Collection[str]) -> dict[str, Value] | None:
     return {text: flags[text.casefold()] for text in texts} if flags else None
 
 
-def _without_unit(texts: Iterable[str]) -> tuple[str, dict[str, str]]:
-    """The unit or currency sign that the texts share, and each text's numeral."""
-    numerals, units = {}, Counter[str]()
+def _numerals(texts: Iterable[str]) -> tuple[str, dict[str, str]]:
+    """The unit or currency sign that the texts share, and the numerals of those that need it."""
+    numerals, units = {}, set()
     for text in texts:
-        debit = _DEBIT.fullmatch(text)  # accountants write -5.00 as (5.00)
-        if found := _QUANTITY.fullmatch(f"-{debit[1]}" if debit else text):
+        plain = unicodedata.normalize("NFKC", text) if _WIDE_DIGIT.search(text) else text
+        if debit := _DEBIT.fullmatch(plain):
+            plain = f"-{debit['enclosed'] or debit['before']}"
+        if found := _QUANTITY.fullmatch(plain):
             sign, prefix, numeral, suffix = found.groups()
-            numerals[text] = sign + numeral
-            units[prefix + suffix.strip()] += 1
-    named = {unit.casefold(): unit for unit in units if unit}
+            units.add(prefix + suffix.strip())
+            if sign + numeral != text:
+                numerals[text] = sign + numeral
+    named = {unit.casefold(): unit for unit in sorted(units) if unit}
     # "3 pm" is a time of day.
-    if len(named) != 1 or not named.keys().isdisjoint({"am", "pm"}):
+    if len(named) > 1 or not named.keys().isdisjoint({"am", "pm"}):
         return "", {}
-    (unit,) = named.values()
+    unit = next(iter(named.values()), "")
+    # "(1999)" and "2001-" are years, not debts.
+    if not unit and all(_YEAR_MARK.fullmatch(text) for text in numerals):
+        return "", {}
     # People leave out a currency sign here and there, but "2 million" beside "950" is no unit.
-    return (unit, numerals) if not units[""] or re.fullmatch(_CURRENCY, unit) else ("", {})
+    is_shared = not unit or "" not in units or re.fullmatch(_CURRENCY, unit)
+    return (unit, numerals) if is_shared else ("", {})
 
 
 def _read_all(

@@ -5,21 +5,20 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import datetime, time
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from hybridsp.errors import FileError
 from hybridsp.kb.loaders import literals
-from hybridsp.kb.loaders.cells import Convention, Readings, are_clean, missing_among, read_as
+from hybridsp.kb.loaders.cells import Cell, Convention, Readings, are_clean, missing_among, read_as
 from hybridsp.kb.loaders.cells import clean as clean
+from hybridsp.kb.loaders.day_numbers import names_a_date, read_day_numbers
 from hybridsp.kb.loaders.headers import words
 from hybridsp.logic.values import Kind, Value, kind_of
 from hybridsp.progress import log
-
-Cell = str | bool | int | float | date | time | None
-"""As a file holds it: text that may need reading, or a value that the format has typed."""
 
 _KINDS = (Kind.NUMBER, Kind.DATE, Kind.TIME, Kind.BOOLEAN)
 _SHORT_YEAR = re.compile(r"\d\d?/\d\d?/\d\d(?: .*)?|\d\d\.\d\d\.\d\d|\d\d?-[A-Z][a-z]{2}-\d\d")
@@ -45,6 +44,7 @@ class RawColumn(NamedTuple):
     """In a column of lists, the row that each cell belongs to."""
     is_flag: bool = False
     """Whether the source declares it boolean, so that 0 and 1 are no and yes."""
+    unit: str = ""
 
     def locate(self, position: int, source: Path | str) -> str:
         """The opening of a message about one cell."""
@@ -73,7 +73,7 @@ class Conversion:
     """Whether numbers, dates, times or booleans were read from text, not stored as such."""
     convention: Convention | None = None
     unit: str = ""
-    """The unit or currency sign that was taken off the numbers."""
+    """The unit or currency sign that stood by the numbers, or below the header."""
     missing: tuple[str, ...] = ()
     """The texts in the column that stand for no value."""
     strays: int = 0
@@ -163,6 +163,9 @@ class _Draft:
             return None
         if self._is_flag() and all(cell in _BITS for cell in (*known, *self.stored)):
             return Readings(Kind.BOOLEAN, {None: {text: _BITS[text] for text in known}})
+        is_date = wanted == Kind.DATE or (not wanted and names_a_date(self.column.name))
+        if is_date and (days := read_day_numbers(chain(known, self.stored))):
+            return days
         if not wanted and any(map(literals.has_leading_zero, known)):
             return None
         self._check_years(known)
@@ -206,11 +209,16 @@ class _Draft:
         meanings.update({text: text for text in strays})
         days = _days(meanings) if kind == Kind.DATE else {}
         meanings.update(days)
-        missing = tuple(sorted(self.unknown))
-        return self._column(
-            Conversion(kind, bool(read), convention, readings.unit, missing, count, bool(days)),
-            meanings,
+        conversion = Conversion(
+            kind,
+            from_text=len(self.texts) > len(strays) + len(self.unknown),
+            convention=convention,
+            unit=readings.unit or self.column.unit,
+            missing=tuple(sorted(self.unknown)),
+            strays=count,
+            drops_midnight=bool(days),
         )
+        return self._column(conversion, meanings)
 
     def _column(self, conversion: Conversion, meanings: dict[Cell, Value]) -> Column:
         meanings.update({raw: meanings[t] for raw, t in self.untidy.items() if t in meanings})

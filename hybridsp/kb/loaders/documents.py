@@ -23,7 +23,7 @@ def read_json(path: Path) -> list[Table[RawColumn]]:
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise FileError(f"{path}: the file is empty")
-    if suffix_of(path) != ".json" or _is_a_record_a_line(lines):
+    if _is_a_record_a_line([line for _, line in lines[:2]], suffix_of(path)):
         unnester = Unnester(path, "line")
         records = [_parse(line, path, number) for number, line in lines]
         numbers = [number for number, _ in lines]
@@ -48,9 +48,12 @@ def _parse(text: str, path: Path, line: int) -> Any:
     return value
 
 
-def _is_a_record_a_line(lines: Sequence[tuple[int, str]]) -> bool:
-    """Many programs call JSON Lines `.json`."""
-    return len(lines) > 1 and all(s[0] == "{" and s.rstrip()[-1] == "}" for _, s in lines[:2])
+def _is_a_record_a_line(first_lines: Sequence[str], suffix: str) -> bool:
+    """Many programs call JSON Lines `.json`, and some call one long list `.jsonl`."""
+    ends = [line.strip()[0] + line.strip()[-1] for line in first_lines]
+    if suffix == ".json":
+        return ends == ["{}", "{}"]
+    return not ends[0].startswith("[") or ends == ["[]", "[]"]
 
 
 def _add_document(document: Any, unnester: Unnester, path: Path) -> None:

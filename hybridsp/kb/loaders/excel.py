@@ -43,7 +43,16 @@ def read_workbook(path: Path) -> list[Table[RawColumn]]:
         raise FileError(f"{path}: not readable as a workbook: {error}") from error
     if not tables:
         raise FileError(f"{path}: no sheet has a header with rows below it")
+    notes = [table for table in tables if _is_notes(table)]
+    for table in notes if len(notes) < len(tables) else ():
+        log.warning("%s: the sheet %r is left out: it looks like notes", path, table.part)
+        tables.remove(table)
     return tables
+
+
+def _is_notes(table: Table[RawColumn]) -> bool:
+    """One column, under what is more a sentence than a header."""
+    return len(table.columns) == 1 and len(table.columns[0].name.split()) > 2
 
 
 def _check_size(path: Path) -> None:

@@ -1,16 +1,18 @@
 """How a grid of cells, from delimited text or a spreadsheet, becomes named columns."""
 
 import math
+import re
 from collections.abc import Sequence
 from statistics import median_low
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.cells import clean
-from hybridsp.kb.loaders.columns import Cell, RawColumn, type_columns
-from hybridsp.kb.loaders.literals import read_number
+from hybridsp.kb.loaders.cells import Cell, clean
+from hybridsp.kb.loaders.columns import RawColumn, type_columns
+from hybridsp.kb.loaders.literals import is_placeholder, read_number
 from hybridsp.progress import log
 
 _TOTAL_WORDS = frozenset({"total", "totals", "grand total", "sum"})
+_UNIT = re.compile(r"\D{1,15}[23]?\)?(?<![-+.$€£][23])")
 _YEARS = range(1000, 3000)
 _SAMPLE_ROWS = 40
 
@@ -49,6 +51,14 @@ def grid_columns(
     found = list(named.values())
     if _header_is_data(found):
         raise FileError(f"{where}: this looks like data; add a row of column names above it")
+    if _starts_with_units(found):
+        log.warning("%s, %s %d: taken for a row of units", source, counted_in, lines[1])
+        found = [
+            c._replace(
+                cells=c.cells[1:], lines=lines[2:], unit=str(c.cells[0] or "").strip(" ()[]-")
+            )
+            for c in found
+        ]
     if _ends_with_totals(found, source):
         log.warning("%s, %s %d: left out as a row of totals", source, counted_in, lines[-1])
         return [column._replace(cells=column.cells[:-1]) for column in found]
@@ -57,6 +67,15 @@ def grid_columns(
 
 def is_filled(cell: Cell) -> bool:
     return bool(cell.strip()) if isinstance(cell, str) else cell is not None
+
+
+def _starts_with_units(columns: Sequence[RawColumn]) -> bool:
+    """Whether the first row has nothing but words or signs, and those only above numbers."""
+    firsts = [(str(c.cells[0]).strip(), c) for c in columns if is_filled(c.cells[0])]
+    units = [(text, column) for text, column in firsts if not is_placeholder(text)]
+    return 0 < len(units) < len(columns) and all(
+        _UNIT.fullmatch(text) and _holds_numbers(column) for text, column in units
+    )
 
 
 def _ends_with_totals(columns: Sequence[RawColumn], source: str) -> bool:

@@ -24,14 +24,14 @@ def check_names(
     settings: Settings,
     tables: Sequence[Table[RawColumn]],
     predicates: Collection[str],
-    files: Collection[str],
+    others: Collection[str],
 ) -> None:
-    """`predicates` are those of the sources that are no tables."""
+    """The `predicates` of triples count as columns. `others` can only be ignored."""
     headers = [(table.name, column.name) for table in tables for column in table.columns]
     columns = [*(name for _, name in headers), *map(".".join, headers), *predicates]
     for entry in settings.columns:
         _find(entry, "column", entry.name, columns)
-    names = [*columns, *(table.name for table in tables), *files]
+    names = [*columns, *(table.name for table in tables), *others]
     for entry in settings.ignore:
         _find(entry, "file, table, column or predicate", entry.value, names)
 

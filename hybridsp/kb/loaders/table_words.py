@@ -46,5 +46,7 @@ def _column_phrases(column: ColumnLayout, layout: TableLayout) -> Iterator[list[
         yield subject_words(header)
     elif column.role == Role.VALUE:
         yield own_words(header, layout.name)
+        if unit := words(column.conversion.unit):  # questions may then name another unit
+            yield words(header) + unit
     if nested := _NESTED.fullmatch(header):
         yield subject_words(nested[1])
