@@ -35,7 +35,10 @@ def test_the_command_prints_one_json_object(club):
 @pytest.mark.parametrize(
     "name",
     [
-        *(f"geoquery/{n}" for n in ("geobase.ttl", "geobase.pl", "geography.sqlite", "geography.owl")),
+        *(
+            f"geoquery/{n}"
+            for n in ("geobase.ttl", "geobase.pl", "geography.sqlite", "geography.owl")
+        ),
         *(f"user_kbs/{n}" for n in ("chinook.sqlite", "starwars.ttl", "world_cup_players.csv")),
         *(f"overnight/{n}" for n in ("basketball", "calendar", "housing", "restaurants")),
         "overnight/socialnetwork/kb.ttl",

@@ -72,6 +72,11 @@ def test_a_reference_to_a_name_that_two_rows_share_is_refused(load):
         load(players_csv="name,age\nAl,1\nAl,2\n", goals_csv="player,minute\nAl,5\n")
 
 
+def test_a_customer_who_recurs_does_not_name_orders(load):
+    rows = "".join(f"{number},{name}\n" for number, name in enumerate("ABCDEA"))
+    assert len(load(sales_csv=f"order_id,customer_name\n{rows}").members("customer_name")) == 5
+
+
 def test_a_shared_column_tells_namesakes_apart(load):
     loaded = load(
         towns_csv="name,county,size\nEly,North,1\nEly,South,2\nRye,East,3\n",
@@ -121,7 +126,9 @@ def test_rows_that_repeat_a_pair_are_not_a_relation(load):
 
 def test_the_categories_of_a_flat_table_can_be_counted_and_ranked(tmp_path):
     path = tmp_path / "squad players 2014.csv"
-    path.write_text("Name,Club,所在 地.区\nAda,Reds,北\nBo,REDS,北\nCy,Blues,南\nDi,Reds,北\n", "utf-8")
+    path.write_text(
+        "Name,Club,所在 地.区\nAda,Reds,北\nBo,REDS,北\nCy,Blues,南\nDi,Reds,北\n", "utf-8"
+    )
     kb = hybridsp.KnowledgeBase.load(path)
     assert hybridsp.execute("count(λx.club(x))", kb).answer == [2]
     most = "argmax(λc.club(c), λc.count(λp.club(p, c)))"

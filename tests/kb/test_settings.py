@@ -28,13 +28,18 @@ def with_settings(tmp_path):
         ("", "λx.born(Rex, x)", ["1960-04-03"]),
         ('[columns.pets.born]\ndate_order = "month-first"', "λx.born(Rex, x)", ["1960-03-04"]),
         ('[columns.ROOM]\ntype = "text"', "λx.room(Rex, x)", ["12"]),
-        ('[columns.likes]\nseparator = "|"', "count(λx.likes(Rex, x))", [2]),
+        ("[columns.likes]\nseparator = false", "λx.likes(Rex, x)", ["a|b"]),
+        ('[columns.pin]\nseparator = "x"', "λx.pin(Tom, x)", [2]),
         ('[columns."pets.keeper"]\nreferences = "staff.badge"', "λx.keeper(Rex, x)", ["Bo"]),
         ('[tables.pets]\nkey = "tag"', "λx.room(pets_7, x)", [12]),
         ('[tables.pets]\nname = ["nick", "tag"]', "λx.room(x, 12)", ["Rex 7"]),
         ('[aliases]\nrex = ["Rexie", "King"]', "λx.room(King, x)", [12]),
         ('[aliases]\nball = "orb"', "λx.colour(orb, x)", ["red"]),
-        ('[views]\n"far(x)" = "room(x) > 12"\n"near(x)" = "pets(x) ∧ ¬far(x)"', "λx.near(x)", ["Rex"]),
+        (
+            '[views]\n"far(x)" = "room(x) > 12"\n"near(x)" = "pets(x) ∧ ¬far(x)"',
+            "λx.near(x)",
+            ["Rex"],
+        ),
     ],
 )
 def test_settings_override_what_is_inferred(with_settings, text, form, answer):
@@ -49,7 +54,15 @@ def test_words_go_to_predicates_and_to_views(with_settings):
 
 def test_what_is_ignored_leaves_no_trace(with_settings):
     kb = with_settings('ignore = ["born", "pets.pin", "secret", "staff.csv"]')
-    assert {p.name for p in kb.relations} == {"pets", "tag", "nick", "room", "keeper", "likes", "colour"}
+    assert {p.name for p in kb.relations} == {
+        "pets",
+        "tag",
+        "nick",
+        "room",
+        "keeper",
+        "likes",
+        "colour",
+    }
     assert not kb.find_named("x1")
 
 

@@ -46,7 +46,10 @@ def test_declared_keys_references_and_types_are_used(shop):
     assert loaded.values("open")["<Bolt>"] is False
     assert loaded.values("zip")["<Acme>"] == "<02134>"
     assert loaded.values("made") == {"<Nut>": date(2020, 3, 4)}
-    assert (loaded.values("price"), loaded.values("weight")) == ({"<Nut>": 1200.5}, {"<Nut>": 1.234})
+    assert (loaded.values("price"), loaded.values("weight")) == (
+        {"<Nut>": 1200.5},
+        {"<Nut>": 1.234},
+    )
 
 
 def test_what_gives_no_facts_is_reported_and_nothing_in_the_file_runs(shop, caplog):

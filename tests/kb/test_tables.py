@@ -95,6 +95,20 @@ def test_a_header_tells_what_a_number_stands_for(load, header, cell, value):
     assert (found, type(found)) == (value, type(value))
 
 
+@pytest.mark.parametrize(
+    ("cells", "members"),
+    [
+        (["War|Drama", "Drama"], 2),
+        (["War, Drama", "Drama", "War", "Noir, War", "Drama, Noir"], 3),
+        (["Ely, England", "Rye, England", "England", "Ely, Nevada", "Ayr, Scotland"], 5),
+        (["Lee, Ada", "Lee, Bo", "Ray, Ada", "Ray, Bo", "Fox, Bo", "Fox, Ada"], 6),
+    ],
+)
+def test_lists_are_split_and_names_with_commas_are_not(load, cells, members):
+    text = "name,x\n" + "".join(f'r{row},"{cell}"\n' for row, cell in enumerate(cells))
+    assert len(load(t_csv=text).members("x")) == members
+
+
 def test_a_column_of_codes_has_no_strays(load):
     found = load(t_csv="name,postal_code\na,10115\nb,75001\nc,SW1\n").values("postal_code")
     assert set(found.values()) == {"<10115>", "<75001>", "<SW1>"}

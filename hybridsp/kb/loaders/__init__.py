@@ -1,6 +1,7 @@
 """Readers of the file formats that hold facts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -34,7 +35,7 @@ def load_facts(paths: Sequence[Path]) -> Facts:
     add_graph(read_statements(sources.graphs), facts)
     of_graphs = {predicate.name for predicate in facts.rows}
     for sheet in sources.triples:
-        add_triples(sheet, facts, partial(settings.format, stem_of(sheet.path)))
+        add_triples(replace(sheet, format_of=partial(settings.format, stem_of(sheet.path))), facts)
     of_triples = {predicate.name for predicate in facts.rows} - of_graphs
 
     tables = named_apart(sources.tables)

@@ -45,6 +45,8 @@ class RawColumn(NamedTuple):
     is_flag: bool = False
     """Whether the source declares it boolean, so that 0 and 1 are no and yes."""
     unit: str = ""
+    separator: str = ""
+    """What the cells were split at, if they were lists in text."""
 
     def locate(self, position: int, source: Path | str) -> str:
         """The opening of a message about one cell."""

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from hybridsp.errors import FileError
 from hybridsp.files import place, stem_of, suffix_of
-from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.columns import Format, RawColumn
 from hybridsp.kb.loaders.grid import grid_columns, header_position
-from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH
+from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH, check_cells
 from hybridsp.kb.loaders.table import Table
 
 DELIMITED_SUFFIXES = {".csv": ",", ".tsv": "\t"}
@@ -39,6 +39,8 @@ class Sheet:
     records: Sequence[list[str]]
     """The header and then each row, with any padding that follows a cell's text."""
     lines: Sequence[int]
+    format_of: Callable[[str], Format] = lambda name: Format()
+    """What the settings say of each predicate of triples: pass it to `type_columns`."""
 
     @cached_property
     def header(self) -> Row:
@@ -51,6 +53,7 @@ class Sheet:
     def columns(self) -> list[Sequence[str]]:
         """The cells below each of the header's, padding included."""
         width, body = len(self.header.cells), self.records[1:]
+        check_cells(width * len(body), self.path)
         if set(map(len, body)) - {width}:
             body = [self.cells(row) for row in self.rows]
         return [list(map(itemgetter(place), body)) for place in range(width)]

@@ -98,6 +98,7 @@ def _evident_naming(table: Described, others: Sequence[Target]) -> tuple[str, ..
         and not _is_detail(column.name, table.name)
         and any(_LETTER.search(str(value)) for value in column.meanings.values())
         and distinct_share(column) >= _MIN_SHARE
+        and not _is_of_something_else(column, table)
         and not any(target.fit(column) for target in others)
     ]
     candidates.sort(key=lambda name: words(name)[-1:] not in _NAME_WORDS)
@@ -105,6 +106,14 @@ def _evident_naming(table: Described, others: Sequence[Target]) -> tuple[str, ..
         candidates = [c.name for c in _free_columns(table) if (c.name,) == table.key]
         return tuple(name for name in candidates if table.column(name).kind == Kind.TEXT)
     return tuple(candidates[:1])
+
+
+def _is_of_something_else(column: Column, table: Described) -> bool:
+    """Beside `order_id`, a `customer` who recurs is one customer, and not two orders' name."""
+    keyed = subject_words(table.key[0]) if table.key else []
+    named = subject_words(column.name)
+    is_other = bool(keyed and named) and set(keyed).isdisjoint(named)
+    return is_other and distinct_share(column) < 1
 
 
 def _is_detail(header: str, table: str) -> bool:
@@ -148,7 +157,16 @@ def _layout(
         else:
             role = Role.CATEGORY if holds_names(column) else Role.VALUE
         reference, is_list = references.get(column.name), column.source.owners is not None
-        return ColumnLayout(column.name, role, column.conversion, reference, (), None, is_list)
+        return ColumnLayout(
+            column.name,
+            role,
+            column.conversion,
+            reference,
+            (),
+            None,
+            is_list,
+            column.source.separator,
+        )
 
     columns = tuple(map(column_layout, table.columns))
     link = () if naming else _link(table, columns)

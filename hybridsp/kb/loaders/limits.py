@@ -1,4 +1,4 @@
-"""How large and how deep a source may be. Each limit is far above what fits a laptop's memory."""
+"""How large and how deep a source may be. `hybridsp.files` limits its bytes."""
 
 from pathlib import Path
 

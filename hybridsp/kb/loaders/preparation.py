@@ -8,6 +8,7 @@ from functools import partial
 from hybridsp.files import stem_of, suffix_of
 from hybridsp.kb.loaders.cells import clean
 from hybridsp.kb.loaders.columns import Column, RawColumn, type_columns
+from hybridsp.kb.loaders.lists import evident_separator, split_lists
 from hybridsp.kb.loaders.settings import Settings, folded
 from hybridsp.kb.loaders.table import ForeignKey, Table
 from hybridsp.progress import log
@@ -68,19 +69,16 @@ def _without_ignored(table: Table[RawColumn], settings: Settings) -> Table[RawCo
 
 
 def _with_lists(table: Table[RawColumn], settings: Settings) -> Table[RawColumn]:
+    identifying = {*(table.key or ()), *(name for r in table.references for name in r.columns)}
+
     def split(column: RawColumn) -> RawColumn:
-        entry = settings.of_column(table.name, column.name).get("separator")
-        if entry is None or column.owners is not None:
+        if column.owners is not None or column.name in identifying:
             return column
-        separator = entry.text()
-        members = [
-            (row, member)
-            for row, cell in enumerate(column.cells)
-            for member in (cell.split(separator) if isinstance(cell, str) else [cell])
-        ]
-        owners = [row for row, _ in members]
-        lines = [column.lines[row] for row in owners]
-        return column._replace(cells=[cell for _, cell in members], lines=lines, owners=owners)
+        if entry := settings.of_column(table.name, column.name).get("separator"):
+            separator = None if entry.value is False else entry.text()
+        else:
+            separator = evident_separator(column)
+        return split_lists(column, separator) if separator else column
 
     return replace(table, columns=list(map(split, table.columns)))
 

@@ -43,6 +43,8 @@ class ColumnLayout:
     predicates: tuple[str, ...]
     category: str | None
     is_list: bool
+    """Whether a row may have several values, from a nested list or split at `separator`."""
+    separator: str
 
 
 @dataclass(frozen=True)
