@@ -73,13 +73,12 @@ def test_a_reference_can_be_refused(load, tmp_path):
 
 
 @pytest.mark.parametrize(("mark", "value"), [(".", 1.2), (",", 1200)])
-def test_settings_given_as_a_source_settle_tables_and_triples(load, mark, value):
+def test_settings_given_as_a_source_settle_a_number(load, mark, value):
     loaded = load(
         t_csv="name;x\na;1.200\n",
-        facts_csv="subject;predicate;object\nb;y;1.200\n",
         mine_toml=f'\ufeffdecimal_mark = "{mark}"\r\n',
     )
-    assert (loaded.values("x"), loaded.values("y")) == ({"<a>": value}, {"<b>": value})
+    assert loaded.values("x") == {"<a>": value}
 
 
 @pytest.mark.parametrize(

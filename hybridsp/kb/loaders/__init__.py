@@ -13,6 +13,7 @@ from hybridsp.kb.loaders.graph import add_graph
 from hybridsp.kb.loaders.locating import locate, source_files
 from hybridsp.kb.loaders.overrides import add_aliases, check_names, with_overrides
 from hybridsp.kb.loaders.preparation import named_apart, prepare_tables
+from hybridsp.kb.loaders.prolog import load_prolog
 from hybridsp.kb.loaders.rdf import read_statements
 from hybridsp.kb.loaders.settings import read_settings
 from hybridsp.kb.loaders.sources import gather_sources
@@ -33,6 +34,8 @@ def load_facts(paths: Sequence[Path]) -> Facts:
     sources = gather_sources(located, settings)
     facts = Facts()
     add_graph(read_statements(sources.graphs), facts)
+    for path in sources.prolog:
+        load_prolog(path, facts)
     of_graphs = {predicate.name for predicate in facts.rows}
     for sheet in sources.triples:
         add_triples(replace(sheet, format_of=partial(settings.format, stem_of(sheet.path))), facts)
@@ -44,8 +47,8 @@ def load_facts(paths: Sequence[Path]) -> Facts:
     for predicate in [p for p in facts.rows if settings.ignores(p.name)]:
         del facts.rows[predicate]
     add_tables(with_overrides(prepare_tables(tables, settings), settings), facts)
-    if not facts.rows and not facts.labels:
-        raise FileError(f"{', '.join(map(str, paths))}: no facts are left to load")
+    if settings.ignore and not facts.rows:
+        raise FileError(f"{', '.join(map(str, paths))}: the settings ignore every fact")
     if settings.aliases:
         values = chain(facts.labels, *map(chain.from_iterable, facts.rows.values()))
         add_aliases(settings, [v for v in dict.fromkeys(values) if isinstance(v, Entity)], facts)

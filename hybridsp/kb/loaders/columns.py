@@ -13,8 +13,15 @@ from typing import NamedTuple
 
 from hybridsp.errors import FileError
 from hybridsp.kb.loaders import literals
-from hybridsp.kb.loaders.cells import Cell, Convention, Readings, are_clean, missing_among, read_as
-from hybridsp.kb.loaders.cells import clean as clean
+from hybridsp.kb.loaders.cells import (
+    Cell,
+    Convention,
+    Readings,
+    are_clean,
+    clean,
+    missing_among,
+    read_as,
+)
 from hybridsp.kb.loaders.day_numbers import names_a_date, read_day_numbers
 from hybridsp.kb.loaders.headers import words
 from hybridsp.logic.values import Kind, Value, kind_of
@@ -54,14 +61,11 @@ class RawColumn(NamedTuple):
         return f"{where}: {self.cells[position]!r} in {self.name!r}"
 
 
-TextColumn = RawColumn
-
-
 class Format(NamedTuple):
     """What the user has said about how a column is written."""
 
     kind: Kind | None = None
-    conventions: frozenset[Convention] = frozenset()
+    conventions: frozenset[Convention | None] = frozenset()
     first_year: int | None = None
     """Years of two digits lie in the century that starts with this one."""
 

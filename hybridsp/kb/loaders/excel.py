@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -34,10 +35,12 @@ def read_workbook(path: Path) -> list[Table[RawColumn]]:
         with reading(path):
             _check_size(path)
             with CalamineWorkbook.from_path(path) as book:
+                has_merges = path.suffix.lower() != ".ods"  # the reader refuses to look there
+                read_sheet = partial(book.get_sheet_by_name, load_merged_cells=has_merges)
                 for about in book.sheets_metadata:
                     if about.visible != SheetVisibleEnum.Visible:
                         log.warning("%s: the hidden sheet %r is left out", path, about.name)
-                    elif table := _table(book.get_sheet_by_name(about.name), path):
+                    elif table := _table(read_sheet(about.name), path):
                         tables.append(table)
     except (CalamineError, BadZipFile) as error:
         raise FileError(f"{path}: not readable as a workbook: {error}") from error

@@ -10,13 +10,14 @@ from hybridsp.kb.loaders.delimited import DELIMITED_SUFFIXES
 from hybridsp.kb.loaders.documents import JSON_SUFFIXES
 from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES
 from hybridsp.kb.loaders.parquet import PARQUET_SUFFIXES
+from hybridsp.kb.loaders.prolog import PROLOG_SUFFIXES
 from hybridsp.kb.loaders.rdf import RDF_FORMATS
 from hybridsp.kb.loaders.settings import FOLDER_SETTINGS, SETTINGS_SUFFIX
 from hybridsp.kb.loaders.sqlite import SQLITE_SUFFIXES, write_ahead_log
 
 PLAIN_TEXT = ".txt"
 VIEWS_SUFFIX = ".views"
-_TEXT_SUFFIXES = (*RDF_FORMATS, *DELIMITED_SUFFIXES, PLAIN_TEXT, *JSON_SUFFIXES)
+_TEXT_SUFFIXES = (*DELIMITED_SUFFIXES, PLAIN_TEXT, *JSON_SUFFIXES, *RDF_FORMATS, *PROLOG_SUFFIXES)
 _BINARY_SUFFIXES = (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, *SQLITE_SUFFIXES)
 SUPPORTED = f"{', '.join(_TEXT_SUFFIXES)}, each also as .gz; {', '.join(_BINARY_SUFFIXES)}"
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from hybridsp.files import stem_of, suffix_of
 from hybridsp.kb.loaders.cells import clean
@@ -105,4 +106,4 @@ def _with_sound_references(
 def _typed(table: Table[RawColumn], settings: Settings) -> Table[Column]:
     format_of = partial(settings.format, table.name)
     columns = type_columns(table.columns, table.place, table.delimiter, format_of)
-    return Table(**vars(table) | {"columns": columns})
+    return replace(cast("Table[Column]", table), columns=columns)

@@ -1,4 +1,4 @@
-"""What each file holds: an RDF graph, triples in text, or tables."""
+"""What each file holds: an RDF graph, Prolog facts, triples in text, or tables."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -13,6 +13,7 @@ from hybridsp.kb.loaders.documents import JSON_SUFFIXES, read_json
 from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES, read_workbook
 from hybridsp.kb.loaders.locating import PLAIN_TEXT, SUPPORTED, Located
 from hybridsp.kb.loaders.parquet import PARQUET_SUFFIXES, read_parquet
+from hybridsp.kb.loaders.prolog import PROLOG_SUFFIXES
 from hybridsp.kb.loaders.rdf import RDF_FORMATS
 from hybridsp.kb.loaders.settings import Settings
 from hybridsp.kb.loaders.sqlite import SQLITE_SUFFIXES, read_sqlite
@@ -32,6 +33,7 @@ _NAMED_AS_EXAMPLES = re.compile(r"(?i)(?<![a-z])(train|test|dev|valid|eval|examp
 @dataclass
 class Sources:
     graphs: list[Path] = field(default_factory=list)
+    prolog: list[Path] = field(default_factory=list)
     triples: list[Sheet] = field(default_factory=list)
     tables: list[Table[RawColumn]] = field(default_factory=list)
     skipped: dict[Path, str] = field(default_factory=dict)
@@ -71,8 +73,8 @@ def _add(path: Path, sources: Sources, *, named: bool) -> bool:
         return False
 
     suffix = suffix_of(path)
-    if suffix in RDF_FORMATS:
-        sources.graphs.append(path)
+    if suffix in RDF_FORMATS or suffix in PROLOG_SUFFIXES:
+        (sources.graphs if suffix in RDF_FORMATS else sources.prolog).append(path)
         return True
     if suffix in _TABLE_READERS:
         tables = _TABLE_READERS[suffix](path)

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from itertools import compress, repeat
-from operator import is_not
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import repeat
+from typing import TypeVar
+
+import numpy as np
 
 from hybridsp.errors import FileError
-from hybridsp.kb.facts import Facts
+from hybridsp.kb.facts import Facts, Picks
 from hybridsp.kb.loaders.columns import Column
 from hybridsp.kb.loaders.layout import infer_layouts
 from hybridsp.kb.loaders.profile import as_text, identity, labels, marks
@@ -18,9 +19,9 @@ from hybridsp.kb.loaders.table_words import readable_words
 from hybridsp.logic.values import Entity, Kind, Value
 
 _WORD = re.compile(r"[^\W_]+")
-_SEVERAL = -1
+_NONE, _SEVERAL = -1, -2
 
-Values = Sequence[Value | None]
+Key = TypeVar("Key", bound=Hashable)
 
 
 def add_tables(tables: Sequence[Table[Column]], facts: Facts) -> None:
@@ -60,14 +61,14 @@ class _Writer:
             if layout.is_class
         }
         # One entity for each text, whatever its letter case and column, so that columns join.
-        spellings: Counter[Value | None] = Counter()
+        spellings: Counter[str] = Counter()
         for table, layout in zip(tables, layouts, strict=True):
-            for column in layout.columns:
-                if column.role == Role.CATEGORY:
-                    spellings.update(table.column(column.name).values)
-        del spellings[None]
+            for column in (table.column(c.name) for c in layout.columns if c.role == Role.CATEGORY):
+                for cell, count in Counter(column.source.cells).items():
+                    if cell in column.meanings:
+                        spellings[str(column.meanings[cell])] += count
         for text, _ in spellings.most_common():
-            self._category(str(text))
+            self._category(text)
 
     def add_columns(self, table: Table[Column], layout: TableLayout) -> None:
         ends = []
@@ -76,25 +77,19 @@ class _Writer:
             values = self._values(table, column, plan)
             if plan.name in layout.link:
                 ends.append(values)
-            if plan.predicates:
-                rows, owners = self._rows[table.name], column.source.owners
-                subjects = rows if owners is None else [rows[owner] for owner in owners]
-                self._add(plan.predicates, subjects, values)
+            owners = column.source.owners
+            positions = np.arange(table.size) if owners is None else np.array(owners)
+            for name in plan.predicates:
+                self._add(name, Picks(self._rows[table.name], positions), values)
             if plan.category:
-                members = dict.fromkeys(column.meanings.values())
-                self._add([plan.category], [self._category(str(text)) for text in members])
+                self._add(plan.category, Picks(values.values, np.arange(len(values.values))))
         if ends:
-            self._add([layout.name], *ends)
+            self._add(layout.name, *ends)
 
-    def _add(self, names: Iterable[str], *columns: Values) -> None:
+    def _add(self, name: str, *columns: Picks) -> None:
         """Add the rows that lack no value."""
-        kept: Sequence[Sequence[Any]] = columns
-        for place in range(len(kept)):
-            present = list(map(is_not, kept[place], repeat(None)))
-            if not all(present):
-                kept = [list(compress(column, present)) for column in kept]
-        for name in names if kept[0] else ():
-            self._facts.add_columns(name, *kept)
+        whole = np.all([column.positions != _NONE for column in columns], axis=0)
+        self._facts.add_columns(name, *(Picks(c.values, c.positions[whole]) for c in columns))
 
     def _add_rows(self, table: Table[Column], layout: TableLayout) -> list[Entity]:
         """An id comes from the row's key or name, so that it survives changes to other rows."""
@@ -109,7 +104,7 @@ class _Writer:
             for number, key in enumerate(keys, 1)
         ]
         rows = list(map(Entity, self._unique(ids)))
-        self._facts.add_columns(table.name, rows)
+        self._add(table.name, Picks(rows, np.arange(table.size)))
         named = zip(rows, names, strict=True)
         self._facts.labels.update((row, str(name)) for row, name in named if name)
         has_code = len(layout.key) == 1 and table.column(layout.key[0]).kind == Kind.TEXT
@@ -139,15 +134,15 @@ class _Writer:
             self._facts.labels.setdefault(entity, text)
         return self._categories[key]
 
-    def _values(self, table: Table[Column], column: Column, plan: ColumnLayout) -> Values:
+    def _values(self, table: Table[Column], column: Column, plan: ColumnLayout) -> Picks:
         if plan.reference:
             return self._referents(table, column, plan.reference)
+        meanings = (as_text(column) if plan.role == Role.NAME else column).meanings
         if plan.role == Role.CATEGORY:
-            entities = {cell: self._category(str(text)) for cell, text in column.meanings.items()}
-            return list(map(entities.get, column.source.cells))
-        return as_text(column).values if plan.role == Role.NAME else column.values
+            meanings = {cell: self._category(str(text)) for cell, text in meanings.items()}
+        return _look_up(column.source.cells, meanings)
 
-    def _referents(self, table: Table[Column], column: Column, reference: ForeignKey) -> Values:
+    def _referents(self, table: Table[Column], column: Column, reference: ForeignKey) -> Picks:
         """The row that each value refers to. One that refers to no row is an entity of its own."""
         target, rows = self._tables[reference.table], self._rows[reference.table]
         width = len(reference.columns)
@@ -169,7 +164,13 @@ class _Writer:
                     "a column of ids, or set references = false for it in the settings file"
                 )
             found[mark] = self._category(str(value)) if position is None else rows[position]
-        return list(map(found.get, wanted))
+        return _look_up(wanted, found)
+
+
+def _look_up(keys: Sequence[Key], meanings: Mapping[Key, Value]) -> Picks:
+    places = dict(zip(meanings, range(len(meanings)), strict=True))
+    positions = np.fromiter(map(places.get, keys, repeat(_NONE)), np.int64, len(keys))
+    return Picks(list(meanings.values()), positions)
 
 
 def _positions(values: Sequence[Hashable]) -> dict[Hashable, int]:
