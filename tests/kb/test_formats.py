@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import zipfile
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -40,6 +41,21 @@ def workbook(merged=(), **sheets):
     return data.getvalue()
 
 
+def open_document(rows):
+    def element(tag, parts):
+        return f"<{tag}>{''.join(parts)}</{tag.split()[0]}>"
+
+    def cell(text):
+        return element('table:table-cell office:value-type="string"', element("text:p", text))
+
+    lines = [element("table:table-row", map(cell, row)) for row in rows]
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", element('table:table table:name="Sheet1"', lines))
+    return data.getvalue()
+
+
 def parquet(columns):
     pq.write_table(pa.table(columns), data := io.BytesIO())
     return data.getvalue()
@@ -61,6 +77,7 @@ SAME_TABLE = {
             staff=[["Our staff"], [], HEADER, ROWS[0], [], ROWS[1], ["Total", 1200.5]],
         ),
     ),
+    "ods": ("ods", open_document(line.split(",") for line in CSV.splitlines())),
     "parquet": ("parquet", parquet(COLUMNS)),
 }
 
@@ -126,6 +143,13 @@ def test_a_merged_cell_stands_for_each_of_its_rows(load):
     rows = [["team", "name", "age"], ["Reds", "Ada", 1], [None, "Bo", 2]]
     loaded = load(t_xlsx=workbook(["A2:A3"], players=rows))
     assert loaded.values("team") == {"<Ada>": "<Reds>", "<Bo>": "<Reds>"}
+
+
+def test_a_formula_that_was_never_worked_out_is_reported(load, caplog):
+    assert (
+        "twice/2" not in load(t_xlsx=workbook(t=[["name", "n", "twice"], ["a", 1, "=B2*2"]])).rows
+    )
+    assert "formulas with no value" in caplog.text
 
 
 def test_the_types_of_parquet_become_plain_values(load):

@@ -23,6 +23,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _UNNAMED_SHEET = re.compile(
     r"(?i)(sheet|tabelle|feuil(le)?|hoja|foglio|planilha|blad|лист|data) ?\d*"
 )
+_UNSAVED_FORMULA = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
 
 
@@ -33,16 +34,15 @@ def read_workbook(path: Path) -> list[Table[RawColumn]]:
     tables = []
     try:
         with reading(path):
-            _check_size(path)
+            _check_archive(path)
             with CalamineWorkbook.from_path(path) as book:
-                has_merges = path.suffix.lower() != ".ods"  # the reader refuses to look there
-                read_sheet = partial(book.get_sheet_by_name, load_merged_cells=has_merges)
+                read_sheet = partial(book.get_sheet_by_name, load_merged_cells=_tells_merges(path))
                 for about in book.sheets_metadata:
                     if about.visible != SheetVisibleEnum.Visible:
                         log.warning("%s: the hidden sheet %r is left out", path, about.name)
                     elif table := _table(read_sheet(about.name), path):
                         tables.append(table)
-    except (CalamineError, BadZipFile) as error:
+    except (CalamineError, BadZipFile, RuntimeError) as error:
         raise FileError(f"{path}: not readable as a workbook: {error}") from error
     if not tables:
         raise FileError(f"{path}: no sheet has a header with rows below it")
@@ -53,25 +53,35 @@ def read_workbook(path: Path) -> list[Table[RawColumn]]:
     return tables
 
 
+def _tells_merges(path: Path) -> bool:
+    """The reader cannot find merged cells in OpenDocument."""
+    return path.suffix.lower() != ".ods"
+
+
 def _is_notes(table: Table[RawColumn]) -> bool:
     """One column, under what is more a sentence than a header."""
     return len(table.columns) == 1 and len(table.columns[0].name.split()) > 2
 
 
-def _check_size(path: Path) -> None:
-    """The reader makes room for every cell between a sheet's corners, however few are filled."""
+def _check_archive(path: Path) -> None:
     if not is_zipfile(path):
         return
     with ZipFile(path) as archive:
         parts = archive.infolist()
         check_expansion(path, path.stat().st_size, sum(part.file_size for part in parts))
         for part in parts:
-            if "worksheets/" in part.filename and (
-                found := _FILLED_CELL.findall(archive.read(part))
-            ):
-                letters = max({letters for letters, _ in found}, key=lambda s: (len(s), s))
-                width = sum(26**n * (code - 64) for n, code in enumerate(reversed(letters)))
-                check_cells(width * int(found[-1][1]), path)
+            if "worksheets/" in part.filename:
+                _check_sheet(archive.read(part), path)
+
+
+def _check_sheet(xml: bytes, path: Path) -> None:
+    if _UNSAVED_FORMULA.search(xml):
+        log.warning("%s: formulas with no value are left out; save it from a spreadsheet", path)
+    # The reader makes room for every cell between a sheet's corners, however few are filled.
+    if found := _FILLED_CELL.findall(xml):
+        letters = max({letters for letters, _ in found}, key=lambda s: (len(s), s))
+        width = sum(26**n * (code - 64) for n, code in enumerate(reversed(letters)))
+        check_cells(width * int(found[-1][1]), path)
 
 
 def _table(sheet: "CalamineSheet", path: Path) -> Table[RawColumn] | None:
@@ -83,7 +93,8 @@ def _table(sheet: "CalamineSheet", path: Path) -> Table[RawColumn] | None:
     if len(lines) == 1:
         log.warning("%s: the sheet %r is left out: it has no rows of data", path, sheet.name)
         return None
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    merged = sheet.merged_cell_ranges if _tells_merges(path) else None
+    for (top, left), (bottom, _) in merged or ():
         for row in grid[top + 1 : bottom + 1] if top >= lines[0] else ():
             row[left : left + 1] = grid[top][left : left + 1]  # it stands for each row it spans
     header, *rows = (grid[line - 1] for line in lines)
