@@ -1,12 +1,19 @@
+import gzip
 import subprocess
 import sys
 from datetime import UTC, date, datetime, time
 
+import pyoxigraph as ox
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hybridsp.errors import FileError
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.loaders import load_facts, rdf
+from hybridsp.kb.loaders.graph_provenance import graph_source
+from hybridsp.kb.loaders.rdf import base_iri, read_statements
+from hybridsp.kb.loaders.xsd import literal_value
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity
 
@@ -104,9 +111,13 @@ def test_what_is_not_a_finite_number_is_left_out(turtle):
         ('"02134", "10001"', {"02134", "10001"}),
         ('"172", "tall"', {"172", "tall"}),
         ('"unknown"', {"unknown"}),
+        ('"2020-03-04", "n/a"', {date(2020, 3, 4)}),
+        ('"03/04/2020"', {"03/04/2020"}),
+        ('"1", "2", "3", "4", "5", "6", "7", "8", "9", "many"', {*range(1, 10), "many"}),
+        ('"1", "2", "3", "4", "5", "6", "7", "8", "9", "01"', {*"123456789", "01"}),
     ],
 )
-def test_strings_are_numbers_only_if_all_of_a_property_are(turtle, objects, values):
+def test_strings_are_numbers_or_dates_only_if_nearly_all_of_a_property_are(turtle, objects, values):
     assert {value for _, value in turtle(f":a :p {objects} .").rows["p/2"]} == values
 
 
@@ -120,10 +131,146 @@ def test_a_syntax_error_names_the_file_and_line(turtle):
         turtle(":a :p 1 ;\n:b :p 2 .")
 
 
+def test_a_semicolon_after_the_last_statement_is_refused(turtle):
+    with pytest.raises(FileError, match=r"facts\.ttl, line 8: "):
+        turtle(":a :p 1 .\n:b :p 2 ;")
+
+
+@pytest.mark.parametrize(
+    ("opening", "reason"),
+    [("[ :p ", "nested deeper"), ("( ", "nested deeper"), ("<<( :a :p ", "statements about")],
+)
+def test_deep_nesting_is_refused(turtle, opening, reason):
+    with pytest.raises(FileError, match=rf"facts\.ttl, line 7: {reason}"):
+        turtle(":a :p " + opening * 200_000)
+
+
+def test_brackets_in_text_are_not_nesting(turtle):
+    many = "([<<" * 1001
+    text = f""":a :p "{many}", '''it's\n{many}''', <a:{"(" * 1001}>, :b\\( . # {many}"""
+    assert len(turtle(text).rows["p/2"]) == 4
+
+
+def test_an_annotated_statement_is_refused(turtle):
+    with pytest.raises(FileError, match="statements about statements"):
+        turtle(":a :p :b {| :since 2020 |} .")
+
+
+def test_provenance_names_the_iris_and_conversions(turtle):
+    loaded = turtle(""":rex a :dog ; rdfs:label "Rex" ; foaf:name "R"@de ; :mass "1,358", "n/a" .
+        :dog rdfs:subClassOf :animal .""")
+    source = graph_source(loaded.facts.notes)
+    assert source["classes"]["animal"] == {
+        "iri": "http://example.org/animal",
+        "types": ["http://example.org/dog"],
+    }
+    mass, name = source["properties"]["mass"], source["properties"]["name"]
+    assert (mass["iri"], mass["converted"]) == ("http://example.org/mass", "number")
+    assert (mass["missing"], name["converted"], name["languages"]) == (["n/a"], None, ["de"])
+    assert source["label_properties"] == ["http://www.w3.org/2000/01/rdf-schema#label", name["iri"]]
+
+
+def test_a_packed_file_gives_the_same_ids(tmp_path):
+    (tmp_path / "a.ttl.gz").write_bytes(gzip.compress(b"<#x> <p> 1 ."))
+    assert list(KnowledgeBase.load(tmp_path / "a.ttl.gz").entities) == [Entity("file:///a.ttl#x")]
+
+
+def triples_read(path):
+    found = read_statements([path])
+    rows = zip(found.subjects, found.predicates, found.objects, strict=True)
+    return [tuple(found.values[term] for term in row) for row in rows]
+
+
+def triples_parsed(data):
+    """What `triples_read` must give for N-Triples, one triple at a time."""
+    blanks = {}
+
+    def value(node):
+        if isinstance(node, ox.BlankNode):
+            return Entity(f"_:b{blanks.setdefault(node, len(blanks) + 1)}")
+        if isinstance(node, ox.Literal):
+            return literal_value(node.value, node.datatype.value)
+        return Entity(node.value)
+
+    return [tuple(map(value, quad.triple)) for quad in ox.parse(data, ox.RdfFormat.N_TRIPLES)]
+
+
+NODES = ["<a:b>", "<a:\\u0062>", "<a:é>", "_:x", "_:x.y"]
+LITERALS = ['"a b ."', '""', '"\\"\\n\\u00e9"', '"a"@EN-gb', '"a" @en', '"1"^^<a:b>', '"<a:b> #"']
+FLAWS = ["<a b>", "<b>", "<a:b", '"', '"a"b"', '"\\q"', '"a"@', '"a"^^<b>', "_:", "_:x.#", "1", ""]
+LINES = st.builds(
+    "{1}{0}{2}{0}{3}{4}".format,
+    st.sampled_from([" "] * 8 + ["\t", "  "]),
+    st.sampled_from(NODES * 12 + FLAWS + LITERALS[:2]),
+    st.sampled_from(NODES[:3] * 20 + FLAWS + NODES[3:]),
+    st.sampled_from((NODES + LITERALS) * 4 + FLAWS),
+    st.sampled_from(
+        [" .\n"] * 20 + [".\n", " .\r\n", " .\r", " . # c .\n", " .\n\n", " ;\n", " ."]
+    ),
+)
+
+
+@settings(max_examples=600)
+@given(lines=st.lists(LINES, min_size=1, max_size=4), chunk=st.sampled_from([1, 1000]))
+def test_lines_cut_in_bulk_mean_what_the_parser_says(tmp_path, monkeypatch, lines, chunk):
+    monkeypatch.setattr(rdf, "_CHUNK_BYTES", chunk)
+    path, data = tmp_path / "a.nt", "".join(lines).encode()
+    path.write_bytes(data)
+    try:
+        expected = triples_parsed(data)
+    except SyntaxError:
+        with pytest.raises(FileError, match=r"a\.nt, line \d"):
+            triples_read(path)
+    else:
+        assert triples_read(path) == expected
+
+
+@pytest.mark.parametrize("flawed", [b"<a:b> <a:p> <a b> .", b'<a:b> <a:p> "\xe9" .'])
+def test_an_error_far_into_n_triples_names_its_line(load, flawed):
+    lines = b"<a:b> <a:p> <a:c> .\r\n" * 30_000
+    with pytest.raises(FileError, match=r"a\.nt, line 60003: "):
+        load(a_nt=b"# a comment\n\n" + lines * 2 + flawed + b"\n" + lines)
+
+
+def canonical(triples):
+    """The graph with its blank nodes named by their place in it."""
+
+    def node(value):
+        if not isinstance(value, Entity):
+            return ox.Literal(repr(value))
+        return ox.BlankNode(value.id[2:]) if value.id[0] == "_" else ox.NamedNode(value.id)
+
+    graph = ox.Dataset(ox.Quad(*map(node, triple)) for triple in triples)
+    graph.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+    return set(graph)
+
+
+def test_the_w3c_turtle_tests_give_the_expected_triples(shared_data):
+    folder = shared_data / "w3c_rdf" / "turtle"
+    cases = [line.split("\t")[1:] for line in (folder / "index.tsv").read_text().splitlines()]
+    for source, result in cases:
+        published = (folder / result).read_bytes()
+        base = b"https://w3c.github.io/rdf-tests/rdf/rdf11/rdf-turtle/"
+        expected = published.replace(base, base_iri(folder / source).removesuffix(source).encode())
+        assert canonical(triples_read(folder / source)) == canonical(triples_parsed(expected))
+    assert len(cases) > 100
+
+
+def test_the_w3c_n_triples_files_give_their_triples(shared_data):
+    paths = list((shared_data / "w3c_rdf").rglob("*.nt"))
+    for path in paths:
+        if expected := triples_parsed(path.read_bytes()):
+            assert triples_read(path) == expected
+        else:
+            with pytest.raises(FileError, match="holds no triples"):
+                triples_read(path)
+    assert len(paths) > 100
+
+
 def test_the_bundled_facts_load_without_heavy_imports():
     script = (
         "import sys; from hybridsp.kb import KnowledgeBase; KnowledgeBase.load();"
-        "print({'clevercsv', 'nltk', 'torch'} & set(sys.modules))"
+        "print({'clevercsv', 'networkx', 'nltk', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

@@ -1,6 +1,7 @@
 import pytest
 
 from hybridsp.errors import FileError
+from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.loaders import load_facts
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity
@@ -31,6 +32,26 @@ def test_the_kind_is_settled_for_each_place(load, files):
 
 def test_numerals_that_are_subjects_are_entities(load):
     assert load(kb_txt="1|knows|2\n2|knows|1\n").values("knows") == {"<1>": "<2>", "<2>": "<1>"}
+
+
+def test_a_predicate_that_states_a_type_gives_classes(load):
+    loaded = load(kb_txt="Up|is_a|film\nIt|is_a|film\nAda|is_a|person\n")
+    assert (loaded.members("film"), loaded.members("person")) == ({"<Up>", "<It>"}, {"<Ada>"})
+
+
+def test_untyped_entities_get_sorts_from_their_use(tmp_path):
+    (tmp_path / "kb.txt").write_text("Up|by|Ada\nIt|by|Bo\nUp|stars|Bo\nIt|genre|horror\n")
+    schema = KnowledgeBase.load(tmp_path / "kb.txt").schema
+    up, it, ada, bo, horror = (
+        schema.sort_of(Entity(n)) for n in ("Up", "It", "Ada", "Bo", "horror")
+    )
+    assert (up, ada) == (it, bo)
+    assert len({up, ada, horror}) == 3
+
+
+def test_spellings_that_look_the_same_are_one_name(load):
+    loaded = load(kb_txt="Zoë  B|née à.b|1\n Zoe\u0308 B |née à.b |2\n")
+    assert loaded.rows == {"née à.b/2": {("<Zoë B>", 1), ("<Zoë B>", 2)}}
 
 
 def test_quotation_marks_may_be_part_of_a_name(load):

@@ -16,7 +16,7 @@ from hybridsp.errors import FileError
 from hybridsp.files import place, read_text
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders.limits import MAX_DEPTH
-from hybridsp.kb.loaders.literals import finite_number
+from hybridsp.kb.loaders.literals import finite_number, has_leading_zero
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Value
 from hybridsp.progress import log
@@ -42,6 +42,7 @@ _ESCAPES = {quote: re.compile(f"{quote * 2}|{_ESCAPE}") for quote in "'\""}
 _CHARACTERS = dict(zip("abfnrtv\\'\"`", "\a\b\f\n\r\t\v\\'\"`", strict=True)) | {"\n": ""}
 _BOOLEANS = {"true": True, "false": False}
 _NECKS = (":-", "-->", "?-")
+_QUOTE_NAMES = "quote a name that starts with a capital"
 
 
 class _Token(NamedTuple):
@@ -58,24 +59,24 @@ def load_prolog(path: Path, facts: Facts) -> None:
     """Add a file's facts. Directives are passed over, and so are predicates defined by rules."""
     reader = _Reader(path)
     stated: set[Predicate] = set()
-    ruled: dict[Predicate, _Token] = {}
+    ruled: dict[Predicate, list[list[_Token]]] = {}
     for clause in reader.clauses():
         if clause[0].text in _NECKS:
             continue
         if any(token.text in _NECKS or token.is_variable for token in clause):
-            ruled.setdefault(reader.head(clause), clause[0])
+            ruled.setdefault(reader.head(clause), []).append(clause)
             continue
         name, arguments = reader.fact(clause)
         stated.add(Predicate(name, len(arguments)))
         for row in product(*arguments) if arguments else ():
             facts.add(name, *row)
-    for predicate, start in ruled.items():
+    for predicate, rules in ruled.items():
         if predicate in stated:  # its facts alone would give answers that are incomplete
-            raise reader.error(
-                start,
-                f"{predicate} has facts, but here a rule or a variable; rules are not run, so "
-                "quote a name that starts with a capital, or write the rule as a view",
-            )
+            reason = f"{predicate} has facts, but here a rule or a variable, which is not run"
+            raise reader.error(rules[0][0], f"{reason}; {_QUOTE_NAMES}, or write a view")
+        if not any(token.text in _NECKS for rule in rules for token in rule):
+            variable = next(token for token in rules[0] if token.is_variable)
+            raise reader.error(variable, f"{variable.text} is a variable; {_QUOTE_NAMES}")
     if not any(predicate.arity for predicate in stated):
         raise FileError(f"{path}: the file holds no facts")
     if ruled:
@@ -119,9 +120,8 @@ class _Reader:
             depth += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
             arity += depth == 1 and token.text == ","
             if depth <= 0:
-                # A fact that has lost its full stop must not vanish into the rule below it.
-                if token.text == ")" and rule[position].kind in ("word", "quoted"):
-                    raise self.error(token, f"expected a full stop before {rule[position].text}")
+                if token.text == ")" and not any(part.is_variable for part in rule[:position]):
+                    self._check_continues(token, rule[position])
                 return Predicate(self._atom(rule[0]), arity + (token.text == ")"))
         raise self.error(rule[-1], "a bracket is never closed")
 
@@ -139,6 +139,11 @@ class _Reader:
                 clause[0], f"its lists give more than the limit of {MAX_ROWS_OF_A_FACT:,} rows"
             )
         return name, arguments
+
+    def _check_continues(self, last: _Token, following: _Token) -> None:
+        """A fact that has lost its full stop must not vanish into the rule or directive below."""
+        if following.kind in ("word", "quoted") or self._text[following.position - 1] == "\n":
+            raise self.error(last, f"expected a full stop before {following.text}")
 
     def _terms(self, closer: str, depth: int) -> list[list[Value]]:
         if depth > MAX_DEPTH:
@@ -159,6 +164,8 @@ class _Reader:
         if token.kind == "string":
             return [self._unquote(token)]
         if token.kind == "number":
+            if has_leading_zero(token.text):
+                raise self.error(token, f"{token.text} would lose its leading zero; quote it")
             if (number := finite_number(token.text)) is None:
                 raise self.error(token, "the number is too large")
             return [number]

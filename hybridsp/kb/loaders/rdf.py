@@ -58,7 +58,9 @@ def _read(path: Path, table: StatementTable) -> None:
     if rdf_format == ox.RdfFormat.RDF_XML:
         xml = PlainXml(data, path)
         with _located(path, lambda _: xml.line):
-            quads = ox.parse(cast("BinaryIO", xml), rdf_format, base_iri=base_iri(path))
+            # Renamed, because XML allows names for blank nodes that N-Triples does not.
+            source, base = cast("BinaryIO", xml), base_iri(path)
+            quads = ox.parse(source, rdf_format, base_iri=base, rename_blank_nodes=True)
             _add_quads(quads, path, table)
         return
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -120,4 +122,4 @@ def _located(path: Path, line_in_file: Callable[[int], int]) -> Iterator[None]:
         reason = re.sub(r"^Parser error .*?: ", "", error.msg)
         raise FileError(f"{place(path, line_in_file(error.lineno or 1))}: {reason}") from error
     except MemoryError as error:  # how the parser refuses a term beyond its buffer
-        raise FileError(f"{path}: {error or 'out of memory'}") from error
+        raise FileError(f"{path}: a term is over the limit of 16 MiB, or memory ran out") from error
