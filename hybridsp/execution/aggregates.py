@@ -1,6 +1,7 @@
 """Comparisons, aggregates and superlatives of many rows and groups at once."""
 
 import math
+import operator
 from itertools import pairwise
 
 import numpy as np
@@ -12,21 +13,24 @@ from hybridsp.kb.relation import row_keys
 from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST
 from hybridsp.logic.values import Kind
 
+Floats = NDArray[np.float64]
+
 NO_VALUE = -1
 """The code for the average, minimum or maximum of nothing. It equals no value, itself included."""
+ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 EXTREMES = {"max": "argmax", "min": "argmin"}
 
 # What a double holds for certain, so that 0.1 + 0.2 is 0.3.
 _SIGNIFICANT_DIGITS = 15
+_EXACT_INTEGERS = 2.0**53
 _ROWS_PER_PLACE = 64  # that are sorted at first, for each place that a superlative asks for
-_COMPARE = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 
 
 def compare(name: str, left: Codes, right: Codes, dictionary: Dictionary) -> Mask:
     """Where an ordering holds. A side with a single value is compared with all of the other."""
     kinds, magnitudes = dictionary.kinds, dictionary.magnitudes
     comparable = (left != NO_VALUE) & (right != NO_VALUE) & (kinds[left] == kinds[right])
-    ordered: Mask = comparable & _COMPARE[name](magnitudes[left], magnitudes[right])
+    ordered: Mask = comparable & ORDERS[name](magnitudes[left], magnitudes[right])
     return ordered
 
 
@@ -39,27 +43,41 @@ def encode_counts(counts: Codes, dictionary: Dictionary) -> Codes:
 
 def aggregate(name: str, groups: Codes, values: Codes, size: int, dictionary: Dictionary) -> Codes:
     """The sum, average, min or max of the values in each of `size` groups."""
-    result = np.full(size, dictionary.encode(0) if name == "sum" else NO_VALUE)
+    result = np.full(size, NO_VALUE)
     if name in EXTREMES:
-        best = _best_rows(groups, _scores(EXTREMES[name], values, dictionary), size)
+        best = _best_rows(groups, _scores(EXTREMES[name], dictionary.magnitudes[values]), size)
         result[groups[best]] = values[best]
-        return result
-    rows = (dictionary.kinds[values] == KIND_CODES[Kind.NUMBER]).nonzero()[0]
-    if size > 1:
-        rows = rows[groups[rows].argsort()]
-    groups, numbers = groups[rows], dictionary.magnitudes[values[rows]].data
-    starts = run_starts(groups).nonzero()[0]
-    spans = pairwise([*starts.tolist(), len(rows)])
-    totals = [_total(name, numbers[start:end]) for start, end in spans]
-    result[groups[starts]] = dictionary.encode_all(totals)
+    else:
+        found = totals(name, groups, values, size, dictionary)
+        defined = ~np.isnan(found)
+        result[defined] = dictionary.encode_all(found[defined].tolist())
     return result
 
 
-def winners(
-    name: str, rank: int, groups: Codes, members: Codes, degrees: Codes, dictionary: Dictionary
-) -> Codes:
+def totals(name: str, groups: Codes, values: Codes, size: int, dictionary: Dictionary) -> Floats:
+    """The sum or average of the numbers in each group. The average of none is NaN."""
+    numbers = dictionary.magnitudes[values]
+    if not (are_numbers := dictionary.kinds[values] == KIND_CODES[Kind.NUMBER]).all():
+        groups, numbers = groups[are_numbers], numbers[are_numbers]
+    counts = np.bincount(groups, minlength=size)
+    if (numbers == np.rint(numbers)).all() and np.abs(numbers).sum() < _EXACT_INTEGERS:
+        sums = np.bincount(groups, numbers, size).astype(np.float64)
+    else:
+        in_order = numbers[groups.argsort(kind="stable")].data
+        spans = pairwise([0, *counts.cumsum().tolist()])
+        sums = np.array([math.fsum(in_order[start:end]) for start, end in spans])
+    if name == "average":
+        sums = np.divide(sums, counts, out=np.full(size, np.nan), where=counts > 0)
+    fractions = sums != np.rint(sums)
+    sums[fractions] = [
+        float(f"{total:.{_SIGNIFICANT_DIGITS}g}") for total in sums[fractions].tolist()
+    ]
+    return sums
+
+
+def winners(name: str, rank: int, groups: Codes, members: Codes, degrees: Floats) -> Codes:
     """The rows whose members a superlative chooses in their groups. A member may have several."""
-    scores, size = _scores(name, degrees, dictionary), int(groups.max(initial=0)) + 1
+    scores, size = _scores(name, degrees), int(groups.max(initial=0)) + 1
     if rank == 1:
         return _best_rows(groups, scores, size)
     if size == 1 and (leading := rank * _ROWS_PER_PLACE) < len(scores):
@@ -75,13 +93,12 @@ def is_decided(name: str, rank: int, chosen: int) -> bool:
     return chosen >= (rank if name in CUTOFFS else 1)
 
 
-def _scores(name: str, degrees: Codes, dictionary: Dictionary) -> NDArray[np.float64]:
+def _scores(name: str, degrees: Floats) -> Floats:
     """The lowest is the best."""
-    magnitudes = dictionary.magnitudes[degrees]
-    return -magnitudes if name in LARGEST_FIRST else magnitudes
+    return -degrees if name in LARGEST_FIRST else degrees
 
 
-def _best_rows(groups: Codes, scores: NDArray[np.float64], size: int) -> Codes:
+def _best_rows(groups: Codes, scores: Floats, size: int) -> Codes:
     if size == 1:
         return np.flatnonzero(scores == np.fmin.reduce(scores, initial=np.inf))
     best = np.full(size, np.inf)
@@ -90,7 +107,7 @@ def _best_rows(groups: Codes, scores: NDArray[np.float64], size: int) -> Codes:
 
 
 def _placed(
-    name: str, rank: int, groups: Codes, members: Codes, scores: NDArray[np.float64], rows: Codes
+    name: str, rank: int, groups: Codes, members: Codes, scores: Floats, rows: Codes
 ) -> Codes:
     """Of some rows, the best one of each member whose place is wanted."""
     rows = rows[np.lexsort((scores[rows], groups[rows]))]
@@ -105,8 +122,3 @@ def _placed(
     places -= np.maximum.accumulate(np.where(new_group, places, 0)) - 1
     chosen: Codes = rows[places <= rank if name in CUTOFFS else places == rank]
     return chosen
-
-
-def _total(name: str, numbers: memoryview) -> float:
-    total = math.fsum(numbers) / (len(numbers) if name == "average" else 1)
-    return total if total.is_integer() else float(f"{total:.{_SIGNIFICANT_DIGITS}g}")

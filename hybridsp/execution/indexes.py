@@ -25,7 +25,7 @@ from hybridsp.logic.trees import Predicate
 
 SMALL = 4096
 """The most rows of a relation that are also held as Python sets."""
-_SINGLE_LOOKUPS = 12  # keys that are found sooner one by one than as an array
+_SINGLE_LOOKUPS = 6  # keys that are found sooner one by one than as an array
 _SCAN_SHARE = 6  # reading every row beats an index that leads to more than one row in so many
 
 Pairs = tuple[Codes, Codes]
@@ -102,9 +102,6 @@ class Link:
             adjacent = self._adjacent
             known = sources.codes.tolist() if isinstance(sources, Many) else sources
             return frozenset().union(*filter(None, map(adjacent.get, known)))
-        if isinstance(sources, frozenset) and 0 < len(sources) <= _SINGLE_LOOKUPS:
-            rows = [self.column.rows_of(source) for source in sources]
-            return distinct(self._targets[np.concatenate(rows) if rows[1:] else rows[0]])
         return distinct(self._targets[self._rows(sources)])
 
     def pairs(self, sources: Members) -> Pairs:
@@ -129,6 +126,9 @@ class Link:
         return Ranking(self._sources[rows], targets, magnitudes[rows], kinds)
 
     def _rows(self, sources: Members) -> Codes:
+        if isinstance(sources, frozenset) and 0 < len(sources) <= _SINGLE_LOOKUPS:
+            rows = list(map(self.column.rows_of, sources))
+            return np.concatenate(rows) if len(rows) > 1 else rows[0]
         if self.size <= SMALL or len(sources) * self.column.fanout * _SCAN_SHARE > self.size:
             return contains(sources, self._sources).nonzero()[0]
         return self.column.rows_in(*self.column.ranges(codes_of(sources)))[1]

@@ -51,6 +51,12 @@ class Joins:
         columns = self._members(relation, UNIT, 0).columns
         return [columns[level] for level in sorted(columns)]
 
+    def values(self, relation: Term, outer: Codes) -> tuple[Codes, Codes]:
+        """A relation's last place for each value of its one outer variable, with its position."""
+        groups = Table.of(0, outer).bind(GROUP, np.arange(len(outer)))
+        columns = self._members(relation, groups, relation.loose.bit_length()).columns
+        return columns[GROUP], columns[max(columns)]
+
     def _solve(self, formula: Term, table: Table, depth: int) -> Table:
         """Each row, extended in every way that binds the formula's variables and makes it true."""
         if not formula.loose:
@@ -145,7 +151,8 @@ class Joins:
         name, (members,) = term.operator, term.arguments
         if name == "count" and (step := as_step(members)):
             (level,) = levels(term, depth)
-            return self._sets.count(step, table.columns[level])
+            counts = self._sets.count(step, table.columns[level])
+            return aggregates.encode_counts(counts, self._dictionary)
         groups, numbers = _groups(term, table, depth)
         rows = self._members(members, groups, depth)
         owners, values = rows.columns[GROUP], rows.columns[max(rows.columns)]
@@ -168,7 +175,8 @@ class Joins:
         assert isinstance(rank.value, int)
         columns = self._members(ranked_rows(superlative), groups, depth).columns
         pairs = columns[GROUP], columns[depth]
-        best = aggregates.winners(name, rank.value, *pairs, columns[depth + 1], self._dictionary)
+        degrees = self._dictionary.magnitudes[columns[depth + 1]]
+        best = aggregates.winners(name, rank.value, *pairs, degrees)
         return Relation.distinct([column[best] for column in pairs])
 
     def _join(

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hybridsp.execution import aggregates
-from hybridsp.execution.aggregates import EXTREMES, NO_VALUE, is_decided
+from hybridsp.execution.aggregates import EXTREMES, NO_VALUE, ORDERS, Floats, is_decided
 from hybridsp.execution.indexes import Link, Pairs
 from hybridsp.execution.joins import Joins, ranked_rows
-from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct
+from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.execution.planning import estimate
 from hybridsp.execution.steps import Limit, Step, as_limit, as_step, outer_place
-from hybridsp.kb.dictionary import Codes
+from hybridsp.kb.dictionary import Codes, Dictionary
 from hybridsp.logic.operators import LARGEST_FIRST, conjoin, conjuncts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, body_of
 
@@ -35,6 +35,20 @@ def bound(limit: Limit, sets: "Sets") -> int | None:
     if np.ptp(sets.dictionary.kinds[codes]):
         return None
     return _aggregate("min" if ">" in limit.ordering else "max", codes, sets)
+
+
+def meeting(ordering: str, candidates: Members, bound: int, dictionary: Dictionary) -> Members:
+    """The candidates that stand in an ordering to one value."""
+    if isinstance(candidates, frozenset) and bound != NO_VALUE:
+        kinds, magnitudes, holds = (
+            dictionary.kinds.data,
+            dictionary.magnitudes.data,
+            ORDERS[ordering],
+        )
+        kind, edge = kinds[bound], magnitudes[bound]
+        return frozenset([c for c in candidates if holds(magnitudes[c], edge) and kinds[c] == kind])
+    codes = codes_of(candidates)
+    return from_sorted(codes[aggregates.compare(ordering, codes, np.array([bound]), dictionary)])
 
 
 def within_limits(step: Step, sets: "Sets") -> Codes | None:
@@ -73,11 +87,12 @@ def winners(superlative: Op, sets: "Sets") -> Members:
             if isinstance(sources, frozenset):
                 return link.leaders(sources, largest=name in LARGEST_FIRST)
         return distinct(_best(name, rank.value, link, conditions, sets)[0])
-    rows = _counted(body_of(body_of(measure)), conditions, sets)
-    if rows is None:
-        owners, degrees = Joins(sets).columns(ranked_rows(superlative))
-        rows = owners, degrees
-    return distinct(_chosen(name, rank.value, rows, sets)[0])
+    if totalled := _totalled(body_of(body_of(measure)), conditions, sets):
+        owners, degrees = totalled
+    else:
+        owners, codes = Joins(sets).columns(ranked_rows(superlative))
+        degrees = sets.dictionary.magnitudes[codes]
+    return distinct(owners[_winning_rows(name, rank.value, owners, degrees)])
 
 
 def aggregate(term: Op, sets: "Sets") -> int:
@@ -101,15 +116,25 @@ def _link(measure: Term, conditions: Sequence[Term], sets: "Sets") -> Link | Non
     return sets.indexes.link(measure.predicate, place)
 
 
-def _counted(measure: Term, conditions: Sequence[Term], sets: "Sets") -> Pairs | None:
-    """Each member with its degree, if that is the number of things that a step leads to."""
+def _totalled(
+    measure: Term, conditions: Sequence[Term], sets: "Sets"
+) -> tuple[Codes, Floats] | None:
+    """Each member with its degree, if that is a count, sum or average. No degree needs a code."""
     match measure:
-        case Op("=", (Var(0), Op("count", (counted,)))) if counted.loose == 0b10:
-            step, are_open = as_step(counted), all(part.loose for part in conditions)
-            if step and are_open and (members := sets.common(conditions)) is not None:
-                codes = codes_of(members)
-                return codes, sets.count(step, codes)
-    return None
+        case Op("=", (Var(0), Op("count" | "sum" | "average" as name, (table,)))):
+            if table.loose != 0b10 or not all(part.loose for part in conditions):
+                return None
+        case _:
+            return None
+    if (members := sets.common(conditions)) is None:
+        return None
+    codes = codes_of(members)
+    if name == "count" and (step := as_step(table)):
+        return codes, sets.count(step, codes).astype(np.float64)
+    owners, values = Joins(sets).values(table, codes)
+    if name == "count":
+        return codes, np.bincount(owners, minlength=len(codes)).astype(np.float64)
+    return codes, aggregates.totals(name, owners, values, len(codes), sets.dictionary)
 
 
 def _sources(link: Link, conditions: Sequence[Term], sets: "Sets") -> Members:
@@ -141,9 +166,12 @@ def _best(name: str, rank: int, link: Link, conditions: Sequence[Term], sets: "S
 
 def _chosen(name: str, rank: int, pairs: Pairs, sets: "Sets") -> Pairs:
     members, degrees = pairs
-    groups = np.zeros(len(members), np.int64)
-    rows = aggregates.winners(name, rank, groups, members, degrees, sets.dictionary)
+    rows = _winning_rows(name, rank, members, sets.dictionary.magnitudes[degrees])
     return members[rows], degrees[rows]
+
+
+def _winning_rows(name: str, rank: int, members: Codes, degrees: Floats) -> Codes:
+    return aggregates.winners(name, rank, np.zeros(len(members), np.int64), members, degrees)
 
 
 def _aggregate(name: str, values: Codes, sets: "Sets") -> int:

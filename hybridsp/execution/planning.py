@@ -17,6 +17,11 @@ from hybridsp.logic.trees import Predicate
 if TYPE_CHECKING:
     from hybridsp.execution.sets import Sets
 
+# To test a candidate, and to call NumPy at all, take as long as to list this many members.
+_COST_OF_A_TEST = 4
+_COST_OF_A_CALL = 200
+_TINY = 32
+
 
 class Priority(IntEnum):
     """Lower goes first: tests, then steps along a join, and last what may be a cross product."""
@@ -80,6 +85,25 @@ def cheapest(ready: Sequence[Term], bound: int, sets: "Sets") -> Term:
     if best is Priority.SET:
         return min(first, key=lambda part: estimate(part, sets))
     return min(first, key=lambda part: _growth(part, bound, sets))
+
+
+def narrowest_first(conditions: Sequence[Term], sets: "Sets") -> Sequence[Term]:
+    """Conditions on one variable, by rising size. Once one is tiny, the rest hardly matter."""
+    sizes = []
+    for at, condition in enumerate(conditions):
+        if (size := estimate(condition, sets)) <= _TINY:
+            return [condition, *conditions[:at], *conditions[at + 1 :]]
+        sizes.append((size, at))
+    return [conditions[at] for _, at in sorted(sizes)]
+
+
+def is_worth_listing(formula: Term, candidates: int, sets: "Sets") -> bool:
+    """Whether to find all values of a formula's variable, rather than test some candidates."""
+    if type(formula) is Atom and len(formula.arguments) == 1:
+        return True
+    if type(formula) is Op and formula.operator != "=" and candidates <= _TINY:
+        return False
+    return estimate(formula, sets) <= _COST_OF_A_TEST * candidates + _COST_OF_A_CALL
 
 
 def estimate(formula: Term, sets: "Sets") -> float:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybridsp.execution import ordered
-from hybridsp.execution.aggregates import NO_VALUE, compare, encode_counts
+from hybridsp.execution.aggregates import NO_VALUE
 from hybridsp.execution.budget import Budget
 from hybridsp.execution.cache import Cache
 from hybridsp.execution.indexes import Indexes
@@ -17,23 +17,17 @@ from hybridsp.execution.joins import Joins
 from hybridsp.execution.members import (
     NOTHING,
     Members,
-    codes_of,
     contains,
     difference,
     distinct,
-    from_sorted,
     intersection,
     union,
 )
-from hybridsp.execution.planning import estimate, is_set
+from hybridsp.execution.planning import estimate, is_set, is_worth_listing, narrowest_first
 from hybridsp.execution.steps import Step, as_limit, as_step
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.dictionary import Codes
 from hybridsp.logic.terms import App, Atom, Const, Op, Term, Var, body_of
-
-# To test a candidate takes about as long as to list this many members.
-_COST_OF_A_TEST = 4
-_COST_OF_A_CALL = 200
 
 
 class Sets:
@@ -67,20 +61,16 @@ class Sets:
 
     def keep(self, formula: Term, candidates: Members) -> Members:
         """The candidates for a formula's one variable that make it true."""
-        is_cheap = (
-            self.indexes.is_small
-            or formula in self._cache.sets
-            or (type(formula) is Atom and len(formula.arguments) == 1)
-            or estimate(formula, self) <= _COST_OF_A_TEST * len(candidates) + _COST_OF_A_CALL
-        )
-        if is_cheap and (found := self.find(formula)) is not None:
+        is_shared = self.indexes.is_small or formula in self._cache.sets
+        is_listed = is_shared or is_worth_listing(formula, len(candidates), self)
+        if is_listed and (found := self.find(formula)) is not None:
             return intersection(candidates, found)
         return self._test(formula, candidates) if candidates else NOTHING
 
     def common(self, parts: Sequence[Term], within: Members | None = None) -> Members | None:
         """The values that meet all conditions: the narrowest is listed, and the rest are tests."""
         if len(parts) > 1 and not self.indexes.is_small:
-            parts = sorted(parts, key=lambda part: estimate(part, self))
+            parts = narrowest_first(parts, self)
         tests = []
         for part in parts:
             if within is None:
@@ -113,16 +103,15 @@ class Sets:
         return ordered.within_limits(step, self)
 
     def count(self, step: Step, sources: Codes) -> Codes:
-        """The code of the number of things that a step leads to from each source."""
+        """How many things a step leads to from each source."""
         link = self.indexes.link(step.predicate, step.place)
         if not step.conditions:
-            return encode_counts(link.column.ranges(sources)[1], self.dictionary)
+            return link.column.ranges(sources)[1]
         if self._narrowest(step) < len(sources) * link.column.fanout:
             owners = self.indexes.link(step.predicate, 1 - step.place).pairs(self._ends(step))[1]
         else:
             owners = self._meeting(step, distinct(sources))
-        counts = np.bincount(owners, minlength=sources.max(initial=0) + 1)
-        return encode_counts(counts[sources], self.dictionary)
+        return np.bincount(owners, minlength=sources.max(initial=0) + 1)[sources]
 
     def holds(self, formula: Term) -> bool:
         if (found := self._cache.sets.get(formula)) is None:
@@ -154,9 +143,13 @@ class Sets:
                 if step := as_step(parts[0]):
                     return self._follow(step)
             elif name == "and":
-                if not all(self.holds(part) for part in parts if not part.loose):
-                    return NOTHING
-                if (found := self.common([part for part in parts if part.loose])) is not None:
+                about = []
+                for part in parts:
+                    if part.loose:
+                        about.append(part)
+                    elif not self.holds(part):
+                        return NOTHING
+                if (found := self.common(about)) is not None:
                     return found
             elif name == "=" and type(parts[0]) is Var and not parts[1].loose:
                 return self.single(parts[1])
@@ -194,7 +187,9 @@ class Sets:
         """The source of each of a step's rows that meets its conditions."""
         owners, ends = self.indexes.link(step.predicate, step.place).pairs(sources)
         self.budget.spend(len(ends))
-        return owners[contains(self.common(step.conditions, distinct(ends)) or NOTHING, ends)]
+        reached = distinct(ends)
+        good = self.common(step.conditions, reached) or NOTHING
+        return owners if len(good) == len(reached) else owners[contains(good, ends)]
 
     def _narrowest(self, step: Step) -> float:
         return 0 if self.indexes.is_small else min(estimate(c, self) for c in step.conditions)
@@ -202,19 +197,18 @@ class Sets:
     def _test(self, formula: Term, candidates: Members) -> Members:
         """Work outwards from the candidates, so that nothing else is touched."""
         self.budget.spend(len(candidates))
-        match formula:
-            case Op("not", (inner,)):
-                return difference(candidates, self.keep(inner, candidates))
-            case Op("and", parts) if all(part.loose for part in parts):
-                return self.common(parts, candidates) or NOTHING
-            case Op("or", parts) if all(part.loose for part in parts):
-                return union([self.keep(part, candidates) for part in parts])
-            case Op("exists", (members,)) if step := as_step(members):
+        if type(formula) is Op:
+            name, parts = formula.operator, formula.arguments
+            if name == "exists" and (step := as_step(parts[0])):
                 return distinct(self._meeting(step, candidates))
+            if name == "not":
+                return difference(candidates, self.keep(parts[0], candidates))
+            if name == "and" and all(part.loose for part in parts):
+                return self.common(parts, candidates) or NOTHING
+            if name == "or" and all(part.loose for part in parts):
+                return union([self.keep(part, candidates) for part in parts])
         if (limit := as_limit(formula)) and (bound := ordered.bound(limit, self)) is not None:
-            codes = codes_of(candidates)
-            meets = compare(limit.ordering, codes, np.array([bound]), self.dictionary)
-            return from_sorted(codes[meets])
+            return ordered.meeting(limit.ordering, candidates, bound, self.dictionary)
         return Joins(self).keep(formula, candidates)
 
     def single(self, term: Term) -> frozenset[int]:

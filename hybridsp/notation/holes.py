@@ -17,6 +17,7 @@ _LITERAL = rf"(?>{DATE}|{NUMBER})(?![\w:])|[0-9][\w:.+-]*"
 _BINDER = r"(?:[λ\\∃∀{]|\b(?i:lambda|exists|forall)\b)\s*"
 _VARIABLES = r"[^\W\dλ][^\Wλ]*(?:\s*,\s*[^\W\dλ][^\Wλ]*)*\.?"
 _SHORT = r"[^\W\dλ][0-9]*"
+_SHORT_NAME = re.compile(_SHORT)
 _SHORT_BINDER = re.compile(rf"{_BINDER}{_SHORT}(?:\s*,\s*{_SHORT})*\.?")
 _QUALIFIED = re.compile(rf"({_WORD})\s*:\s*({_WORD}|{NUMBER})")
 _PLAIN = re.compile(_WORD)
@@ -51,7 +52,7 @@ def _lambda_name(token: str, names: KnownNames) -> Hole:
     values = names.values(Reference(name))
     if word in BOOLEANS:
         return Hole(token, [BOOLEANS[word], *values])
-    is_special = word in _LAMBDA_WORDS or re.fullmatch(_SHORT, token) or names.predicates(name)
+    is_special = word in _LAMBDA_WORDS or _SHORT_NAME.fullmatch(token) or names.predicates(name)
     return Hole(token if is_special or not values else ("name",), values)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hybridsp.execution import Executor, aggregates, cache, indexes, members, ordered, sets
+from hybridsp.execution import Executor, aggregates, cache, indexes, members, ordered, planning
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import OPERATORS, SUPERLATIVES
 from hybridsp.logic.sorts import infer_kinds
@@ -15,11 +15,16 @@ from tests.oracles.random_terms import random_term
 from tests.oracles.samples import SEEDS, sample
 
 # Thresholds under which a tiny world is executed as a large one would be.
-LARGE = [(indexes, "SMALL", 0), (members, "FEW", 1), (aggregates, "_ROWS_PER_PLACE", 1)]
+LARGE = [
+    (indexes, "SMALL", 0),
+    (members, "FEW", 1),
+    (aggregates, "_ROWS_PER_PLACE", 1),
+    (planning, "_TINY", 0),
+]
 SPARSE = [
     *LARGE,
     *((members, "_SPARSE", 0), (indexes, "_SCAN_SHARE", 0), (ordered, "_FIRST_ROWS", 1)),
-    *((sets, "_COST_OF_A_TEST", 0), (sets, "_COST_OF_A_CALL", 0)),
+    *((planning, "_COST_OF_A_TEST", 0), (planning, "_COST_OF_A_CALL", 0)),
 ]
 
 

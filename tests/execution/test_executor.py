@@ -7,6 +7,8 @@ import pytest
 
 from hybridsp.errors import BudgetError, IllTypedError, UnboundedError
 from hybridsp.execution import Answer, Executor
+from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.facts import Facts
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import FALSE, TRUE, exists, op, superlative
 from hybridsp.logic.terms import Const, Term, fresh, lam
@@ -187,3 +189,11 @@ def test_the_budget_stops_a_huge_cross_product_and_starts_anew_for_the_next_form
 def test_nothing_is_spent_after_a_conjunct_fails() -> None:
     form = lam(x, op("and", atom("state", LA), op("=", x, all_different(12))))
     assert Executor(KB, budget=100).execute(canonical(form)).answer() == []
+
+
+def test_a_table_too_large_for_memory_is_refused_before_it_is_made() -> None:
+    facts = Facts()
+    for number in range(5000):
+        facts.add("city", Entity(str(number)))
+    with pytest.raises(BudgetError, match="25,000,000 rows in memory"):
+        Executor(KnowledgeBase(facts)).execute(canonical(all_different(2)))

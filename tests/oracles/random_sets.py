@@ -15,6 +15,8 @@ from hybridsp.logic.terms import Atom, Term, apply, fresh, lam
 from hybridsp.logic.values import Kind
 from tests.oracles.random_worlds import random_constant
 
+_TOTALS = ("count", "count", "sum", "average")
+
 
 def random_set(random: Random, depth: int) -> Term:
     x = fresh()
@@ -56,7 +58,14 @@ def _measure(random: Random, x: Term, degree: Term, depth: int) -> Term:
         return Atom("size", (x, degree))
     y = fresh()
     conditions = [_about(random, y, depth) for _ in range(random.randint(0, 1))]
-    return op("=", degree, op("count", lam(y, op("and", _link(random, x, y), *conditions))))
+    reached, name, size = (
+        op("and", _link(random, x, y), *conditions),
+        random.choice(_TOTALS),
+        fresh(),
+    )
+    if name == "count":
+        return op("=", degree, op(name, lam(y, reached)))
+    return op("=", degree, op(name, lam(y, size, op("and", reached, Atom("size", (y, size))))))
 
 
 def _limit(random: Random, degree: Term, depth: int) -> Term:

@@ -1,0 +1,46 @@
+"""What the benchmarks of query speed share: a clock, and a comparison of answers."""
+
+import argparse
+import gc
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_DIGITS = 9  # engines add numbers in different orders
+
+
+def command_line(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument(
+        "--cpu-time",
+        action="store_const",
+        dest="clock",
+        const=time.process_time,
+        default=time.perf_counter,
+        help="count CPU time instead of elapsed time, for a busy machine",
+    )
+    return parser
+
+
+def timed(
+    run: Callable[[T], Any], inputs: Sequence[T], clock: Callable[[], float]
+) -> tuple[float, list[Any]]:
+    """The mean microseconds for an input, and the results."""
+    # What the benchmark itself holds must not slow down the collections that an engine causes.
+    gc.collect()
+    gc.freeze()
+    started = clock()
+    results = [run(item) for item in inputs]
+    return (clock() - started) / len(inputs) * 1e6, results
+
+
+def comparable(answer: Iterable[Any]) -> set[Any]:
+    return {
+        float(f"{item:.{_DIGITS}g}") if isinstance(item, int | float) else str(item)
+        for item in answer
+        if item is not None
+    }
