@@ -7,7 +7,7 @@ from functools import partial
 
 from hybridsp.errors import FormError
 from hybridsp.logic.operators import TRUE, conjoin, op, superlative
-from hybridsp.logic.terms import Const, Term, apply, fresh, lam
+from hybridsp.logic.terms import Const, Term, apply, fresh, lam, substitute
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
 from hybridsp.notation.reading import Reading
@@ -46,6 +46,9 @@ def _parse(text: str) -> Node:
 
 
 def _subquery(node: Node, outer: Patterns) -> Pattern:
+    clauses = {child.kind: child for child in node.children}
+    if len(clauses["projection"].children) > 1:
+        return _projected(clauses, outer)
     select = _Select(node, outer.terms, is_outermost=False)
     meaning, column = select.meaning(), select.column
     if column.kind == "VARIABLE":
@@ -55,6 +58,19 @@ def _subquery(node: Node, outer: Patterns) -> Pattern:
         raise column.place.error("an aggregate in a subquery needs a name, as in (MAX(?x) AS ?m)")
     variable = outer.variable(column.children[1])
     return Pattern.of(op("=", variable, meaning), variable)
+
+
+def _projected(clauses: Mapping[str, Node], outer: Patterns) -> Pattern:
+    """A subquery of several columns."""
+    columns = clauses["projection"].children
+    is_plain = clauses.keys() <= {"DISTINCT", "projection", "group"}
+    if not is_plain or any(column.kind != "VARIABLE" for column in columns):
+        raise columns[1].place.error("a subquery of several columns can only select variables")
+    patterns = Patterns(outer.terms, _subquery)
+    where = patterns.group(clauses["group"])
+    kept = {patterns.bound(where, column): outer.variable(column) for column in columns}
+    repeats = "DISTINCT" not in clauses and (where.repeats or len(where.variables) > len(kept))
+    return Pattern.of(substitute(where.closed(*kept), kept), *kept.values(), repeats=repeats)
 
 
 class _Select:
@@ -91,6 +107,11 @@ class _Select:
 
     def _single_value(self) -> Term:
         call = self.column.children[0] if self.column.kind == "alias" else self.column
+        match call.children:  # a sum of nothing is zero already
+            case name, Node("call", children=(inner, *_)) as total, Node(text="0") if (
+                name.text.lower() == "coalesce" and inner.text.lower() == "sum"
+            ):
+                call = total
         if not is_aggregate(call):
             raise call.place.error("only a variable, COUNT, SUM, AVG, MIN or MAX can be selected")
         for kind in ("group_by", "having", "offset"):

@@ -124,8 +124,10 @@ class Terms:
         local = Reference(self._local_name(node, 0))
         if not names.schema:
             return local
-        if names.values(exact := Reference(iri, EXACT)):
-            return exact
+        exact = Reference(iri, EXACT)
+        for by_id in (exact, Reference(local.name, EXACT)):
+            if names.values(by_id):
+                return by_id
         if "://" not in iri:
             qualified = Reference(local.name, iri.partition(":")[0])
             return qualified if qualified.qualifier and names.values(qualified) else local
@@ -135,7 +137,7 @@ class Terms:
 
     def _local_name(self, node: Node, arity: int) -> str:
         iri = self.iri(node)
-        name = local_name(iri if "://" in iri else iri.split(":", 1)[-1])
+        name = local_name(iri if "://" in iri else iri.rpartition(":")[2])
         if not name:
             raise node.place.error("this IRI has no local name")
         first = self._first_iris.setdefault((name, arity), iri)

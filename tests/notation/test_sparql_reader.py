@@ -11,7 +11,7 @@ from hybridsp.errors import FormError
 from hybridsp.execution import Executor
 from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.terms import constants
-from hybridsp.notation import read
+from hybridsp.notation import read, write
 
 PREFIXES = """PREFIX : <http://example.org/>
 PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>
@@ -78,6 +78,7 @@ def oxigraph():
         "SELECT (COUNT(*) AS ?n) { ?x a :Town }",
         "SELECT (SUM(?r) AS ?n) { ?x :rank ?r }",
         "SELECT (SUM(DISTINCT ?r) AS ?n) { ?x :rank ?r }",
+        "SELECT (COALESCE(SUM(?s), 0) AS ?n) { SELECT DISTINCT ?x ?s { ?x :near [] ; :size ?s } }",
         "SELECT (AVG(?s) AS ?n) { ?x :size ?s }",
         "SELECT ?x { ?x :near ?y } GROUP BY ?x ORDER BY DESC(COUNT(?y)) LIMIT 1",
         "SELECT ?x { ?x :near/:size ?s } GROUP BY ?x HAVING (SUM(?s) > 10) (COUNT(*) < 3)",
@@ -184,6 +185,14 @@ def test_undeclared_prefixes_name_things_as_other_notations_do(answer):
 def test_what_the_core_cannot_mean_is_refused(query, message, ours):
     with pytest.raises(FormError, match=message):
         ours(query)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["capital(texas)", "argmax(state, size)", "sum(city, population)", "count(λx.loc(x, texas))"],
+)
+def test_a_written_query_gives_the_forms_answer(form, kb, answer):
+    assert answer(write(read(form, kb=kb), "sparql", kb), "sparql") == answer(form)
 
 
 def test_two_iris_never_become_one_name():
