@@ -8,38 +8,22 @@ repeated, so an interrupted benchmark resumes; delete a run's folder to do it ag
 
 import codecs
 import json
-import re
-import statistics
-import subprocess
-import sys
-import time
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import click
-import psutil
+from running import RUNS, Run, measure
 
-from hybridsp import KnowledgeBase, Parser
+from hybridsp import KnowledgeBase
 from hybridsp.data import read_examples
 from hybridsp.lexicon import Linker, Match
 
-RUNS = Path("runs")
-HYBRIDSP = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
 PROTOTYPES = Path(__file__).with_name("geoquery_prototypes.tsv")
 OVERNIGHT = ("basketball", "calendar", "housing", "restaurants", "socialnetwork")
-TIMED_QUESTIONS = 300
 
 
-@dataclass(frozen=True)
-class Run:
-    name: str
-    kb: Path
-    folder: Path
-    """Holds train.jsonl and test.jsonl."""
-    options: tuple[str, ...]
+def on_facts(name: str, kb: Path, folder: Path, options: tuple[str, ...]) -> Run:
+    return Run(name, folder / "train.jsonl", folder / "test.jsonl", ("--kb", kb, *options))
 
 
 def all_runs(data: Path) -> Iterator[Run]:
@@ -49,18 +33,18 @@ def all_runs(data: Path) -> Iterator[Run]:
     forms = ("--supervision", "forms", "--notation", "prolog")
     dcs = (*answers, "--parser", "dcs")
     prototypes = (*dcs, "--lexicon", str(PROTOTYPES))
-    yield Run("geoquery-hybrid-answers", geobase, geoquery, answers)
-    yield Run("geoquery-hybrid-forms", geobase, geoquery, forms)
-    yield Run("geoquery-dcs-plain", geobase, geoquery, dcs)
-    yield Run("geoquery-dcs-prototypes", geobase, geoquery, prototypes)
-    yield Run("geoquery-ccg", geobase, geoquery, (*forms, "--parser", "ccg"))
-    yield Run("clarke-dcs-plain", geobase, clarke, dcs)
-    yield Run("clarke-dcs-prototypes", geobase, clarke, prototypes)
-    yield Run("enciphered-dcs", geobase, enciphered(clarke, geobase), dcs)
-    yield Run("metaqa-dcs", data / "metaqa" / "kb.txt", data / "metaqa", dcs)
+    yield on_facts("geoquery-hybrid-answers", geobase, geoquery, answers)
+    yield on_facts("geoquery-hybrid-forms", geobase, geoquery, forms)
+    yield on_facts("geoquery-dcs-plain", geobase, geoquery, dcs)
+    yield on_facts("geoquery-dcs-prototypes", geobase, geoquery, prototypes)
+    yield on_facts("geoquery-ccg", geobase, geoquery, (*forms, "--parser", "ccg"))
+    yield on_facts("clarke-dcs-plain", geobase, clarke, dcs)
+    yield on_facts("clarke-dcs-prototypes", geobase, clarke, prototypes)
+    yield on_facts("enciphered-dcs", geobase, enciphered(clarke, geobase), dcs)
+    yield on_facts("metaqa-dcs", data / "metaqa" / "kb.txt", data / "metaqa", dcs)
     for domain in OVERNIGHT:
         folder = data / "overnight" / domain
-        yield Run(f"overnight-{domain}-dcs", folder / "kb.ttl", folder, dcs)
+        yield on_facts(f"overnight-{domain}-dcs", folder / "kb.ttl", folder, dcs)
 
 
 def split(geoquery: Path, name: str) -> Path:
@@ -91,51 +75,6 @@ def enciphered(folder: Path, kb: Path) -> Path:
             rows.append(json.dumps({"question": " ".join(words), "answer": example.answer}) + "\n")
         (target / name).write_text("".join(rows), encoding="utf-8")
     return target
-
-
-def train(run: Run, model: Path) -> dict[str, Any]:
-    log = model.with_name("train.log")
-    files = ["--kb", run.kb, "--data", run.folder / "train.jsonl", "--output", model]
-    started, peak = time.perf_counter(), 0
-    with log.open("w") as stream:
-        process = psutil.Popen([*HYBRIDSP, "train", *run.options, *files], stderr=stream)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.25)
-    if process.returncode:
-        raise click.ClickException(f"training failed; see {log}")
-    shares = re.findall(r"([\d.]+)%", log.read_text())
-    return {
-        "minutes": (time.perf_counter() - started) / 60,
-        "gigabytes": peak / 1e9,
-        "coverage": float(shares[-1]),
-    }
-
-
-def score(run: Run, model: Path) -> dict[str, Any]:
-    test = run.folder / "test.jsonl"
-    command = [*HYBRIDSP, "evaluate", "--model", model, "--data", test, "--json"]
-    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    parser, seconds = Parser.load(model), []
-    for example in read_examples(test)[:TIMED_QUESTIONS]:
-        started = time.perf_counter()
-        parser.parse(example.question)
-        seconds.append(time.perf_counter() - started)
-    return {**report, "milliseconds": 1000 * statistics.median(seconds)}
-
-
-def measure(run: Run) -> dict[str, Any]:
-    folder = RUNS / run.name
-    folder.mkdir(parents=True, exist_ok=True)
-    figures = {}
-    for stage in (train, score):
-        record = folder / f"{stage.__name__}.json"
-        if not record.exists():
-            record.write_text(json.dumps(stage(run, folder / "model")))
-        figures |= json.loads(record.read_text())
-    return figures
 
 
 @click.command(help=__doc__)
