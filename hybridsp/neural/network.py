@@ -55,6 +55,9 @@ class Network(nn.Module):
         self.decoder = Decoder(steps, settings, self.encoder.embedding_size, state_size)
         self.type_head = nn.Linear(state_size, len(vocabulary.types))
         self.mention_head = MentionHead(state_size, settings.tagger_size)
+        # How far an offer must agree with the tags, which may leave out numbers, for example.
+        self.tag_trust = nn.Embedding(vocabulary.clues.size, 1, UNKNOWN)
+        nn.init.zeros_(self.tag_trust.weight)
 
     @property
     def device(self) -> torch.device:
@@ -82,7 +85,8 @@ class Network(nn.Module):
         questions, encoding, _, tags = understood
         priors = questions.offer_priors
         if self.settings.tagged_spans:
-            priors = priors + span_log_probabilities(tags, questions.is_word, questions.offer_ends)
+            tagged = span_log_probabilities(tags, questions.is_word, questions.offer_ends)
+            priors = priors + tagged * self.tag_trust(questions.offer_clues).sum((2, 3)).exp()
         return self.decoder.remember(questions, encoding, priors)
 
     def form_log_probabilities(self, memory: Memory, forms: Forms, table: Tensor) -> Tensor:

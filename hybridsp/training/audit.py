@@ -1,22 +1,17 @@
-"""Checks of the examples before training, which report every fault at once."""
+"""Signs that an example, though it can be read, would teach the wrong thing."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from hybridsp.data import AnswerItem, Example, GoldAnswer
 from hybridsp.data.answers import is_ambiguous_date, names_meant
-from hybridsp.errors import HybridspError
-from hybridsp.execution import Executor
 from hybridsp.folding import fold
 from hybridsp.kb import KnowledgeBase
-from hybridsp.logic.terms import Term
-from hybridsp.notation import read
+from hybridsp.training.lessons import Lesson
 
 _MAX_LISTED = 3
 _MIN_SIMILARITY = 70
@@ -24,71 +19,30 @@ _MIN_SIMILARITY = 70
 _MAX_SEARCHES = 200
 
 
-@dataclass(frozen=True)
-class Finding:
-    place: str
-    """The file and line, or else the question."""
-    message: str
-    is_fatal: bool = False
-    """Training cannot use the example at all."""
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.message}"
-
-
-class _Label(NamedTuple):
-    """What an example would teach."""
-
-    place: str
-    form: Term | None
-    answer: GoldAnswer | None
-
-    def agrees_with(self, other: "_Label") -> bool:
-        if self.answer is not None and other.answer is not None:
-            return self.answer.agrees_with(other.answer)
-        return self.form == other.form
-
-
 def audit(
-    examples: Sequence[Example], kb: KnowledgeBase | None, notation: str | None
-) -> list[Finding]:
-    """The findings, in the examples' order. With no notation, answers teach and no form is read."""
-    auditor = _Auditor(kb, notation)
-    return [finding for example in examples for finding in auditor.check(example)]
+    taught: Iterable[tuple[Example, Lesson]], kb: KnowledgeBase | None
+) -> Iterator[tuple[Example, str]]:
+    """Each suspect example, with what is wrong with it."""
+    names = _Names(kb) if kb else None
+    firsts: dict[str, tuple[Example, Lesson]] = {}
+    for example, lesson in taught:
+        if names and (unknown := names.objection(example.answer or ())):
+            yield example, unknown
+        if lesson.form and lesson.answer is not None and example.answer is not None:
+            executed = lesson.answer.items
+            if not GoldAnswer(example.answer).matches(executed):
+                shown = _listed(list(map(repr, executed))) or "nothing"
+                yield example, f'the form gives {shown}, which is not the "answer"'
+        first, its = firsts.setdefault(fold(example.question).rstrip("?.! "), (example, lesson))
+        if its is not lesson and not _agree(its, lesson):
+            key = "form" if lesson.form else "answer"
+            yield example, f"the same question has another {key} at {first.place}"
 
 
-class _Auditor:
-    def __init__(self, kb: KnowledgeBase | None, notation: str | None) -> None:
-        self._kb = kb
-        self._notation = notation
-        self._names = _Names(kb) if kb else None
-        self._executor = Executor(kb) if kb and notation else None
-        self._firsts: dict[str, _Label] = {}
-
-    def check(self, example: Example) -> Iterator[Finding]:
-        place = example.place or repr(example.question)
-        given = None if example.answer is None else GoldAnswer(example.answer)
-        if self._names and (unknown := self._names.objection(example.answer or ())):
-            yield Finding(place, unknown)
-        key, text = ("form", example.form) if self._notation else ("answer", example.answer)
-        if text is None:
-            yield Finding(place, f'there is no "{key}"', is_fatal=True)
-            return
-        label = _Label(place, None, given)
-        if self._notation and example.form:
-            try:
-                form = read(example.form, self._notation, self._kb)
-                executed = self._executor.execute(form).answer() if self._executor else None
-            except HybridspError as error:
-                yield Finding(place, f"in the form, {error}", is_fatal=True)
-                return
-            label = _Label(place, form, None if executed is None else GoldAnswer(executed))
-            if executed is not None and given is not None and not given.matches(executed):
-                shown = _listed([repr(item) for item in executed]) or "nothing"
-                yield Finding(place, f'the form gives {shown}, which is not the "answer"')
-        first = self._firsts.setdefault(fold(example.question).rstrip("?.! "), label)
-        if first is not label and not label.agrees_with(first):
-            yield Finding(place, f"the same question has another {key} at {first.place}")
+def _agree(one: Lesson, other: Lesson) -> bool:
+    if one.answer is not None and other.answer is not None:
+        return one.answer.agrees_with(other.answer)
+    return one.form == other.form
 
 
 class _Names:

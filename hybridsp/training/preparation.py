@@ -11,23 +11,22 @@ from hybridsp.logic.terms import Const, Term, map_children
 from hybridsp.logic.values import Entity
 from hybridsp.notation import read
 from hybridsp.progress import log
+from hybridsp.training.audit import audit
 from hybridsp.training.lessons import Lesson
 
 # Any large corpus has a few forms beyond the logic. More suggest the wrong file or notation.
 _MAX_UNUSABLE_SHARE = 0.05
-_UNUSABLE_SHOWN = 10
+_MAX_SHOWN = 50
 
 
 def from_answers(examples: Sequence[Example], grounding: Grounding) -> list[Lesson]:
     """No form is ever read."""
-    lessons = _each(examples, lambda example: _by_answer(example, grounding), "are left out")
-    return [lesson for lesson in lessons if lesson]
+    return _audited(examples, lambda example: _by_answer(example, grounding), grounding)
 
 
 def from_forms(examples: Sequence[Example], grounding: Grounding, notation: str) -> list[Lesson]:
     """The answer is what the form gives, whatever the example says."""
-    lessons = _each(examples, lambda one: _by_form(one, grounding, notation, None), "are left out")
-    return [lesson for lesson in lessons if lesson]
+    return _audited(examples, lambda one: _by_form(one, grounding, notation, None), grounding)
 
 
 def for_scoring(
@@ -50,6 +49,16 @@ def for_scoring(
     return _each(examples, prepare, "count as wrong")
 
 
+def _audited(
+    examples: Sequence[Example], prepare: Callable[[Example], Lesson], grounding: Grounding
+) -> list[Lesson]:
+    lessons = _each(examples, prepare, "are left out")
+    taught = [(one, lesson) for one, lesson in zip(examples, lessons, strict=True) if lesson]
+    if findings := list(audit(taught, grounding.kb)):
+        log.warning("Check these examples, which are used as they are:\n%s", _listing(findings))
+    return [lesson for _, lesson in taught]
+
+
 def _each(
     examples: Sequence[Example], prepare: Callable[[Example], Lesson], fate: str
 ) -> list[Lesson | None]:
@@ -61,15 +70,19 @@ def _each(
         except HybridspError as error:
             lessons.append(None)
             part = "in the form, " if isinstance(error, FormError) else ""
-            problems.append(f"{example.place or repr(example.question)}: {part}{error}")
-    shown = "\n".join(problems[:_UNUSABLE_SHOWN])
-    if len(problems) > _UNUSABLE_SHOWN:
-        shown += f"\nand {len(problems) - _UNUSABLE_SHOWN} more"
+            problems.append((example, f"{part}{error}"))
+    shown = _listing(problems)
     if len(problems) > _MAX_UNUSABLE_SHARE * len(examples):
         raise FileError(shown)
     if problems:
         log.warning("%d examples cannot be used, and %s:\n%s", len(problems), fate, shown)
     return lessons
+
+
+def _listing(problems: Sequence[tuple[Example, str]]) -> str:
+    lines = [f"{one.place or repr(one.question)}: {problem}" for one, problem in problems]
+    more = [f"and {len(lines) - _MAX_SHOWN} more"] if len(lines) > _MAX_SHOWN else []
+    return "\n".join(lines[:_MAX_SHOWN] + more)
 
 
 def _by_answer(example: Example, grounding: Grounding) -> Lesson:
