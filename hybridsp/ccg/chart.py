@@ -4,7 +4,7 @@ Any word may be the identity function. Scores are counted from the parse in whic
 an empty word costs nothing here, and a span competes with the spans inside it.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from hybridsp.scoring import Feature
 # A pair that lies this far under the beam is not tried, as a step seldom adds more.
 _MAX_GAIN_OF_A_STEP = 2.0
 _FORWARD = Slash.FORWARD  # looking up a member of an enum is slow
+_first = itemgetter(0)  # the score of an item or a candidate
 _COMPLETE = (Atomic.S, Atomic.N, Atomic.NP)
 _SAME_MEANING = {
     Rule.BACKWARD_APPLICATION: Rule.FORWARD_APPLICATION,
@@ -114,46 +115,61 @@ class Chart:
         self._beam = beam
         self._quota = quota
         self._meanings: dict[object, int] = {}
-        self._exact: dict[tuple[int, int], list[Item]] = {}
-        """The items that begin and end with the span's own words."""
-        self._padded: dict[tuple[int, int], list[Item]] = {}
-        """Also those that empty words precede."""
+        self._exact: list[list[tuple[int, list[Item]]]] = []
+        """By start, each end with the items that begin and end with the span's own words."""
+        self._padded: list[list[list[Item]]] = []
+        """By end and start, also those that empty words precede."""
 
     def parse(self, leaves: Iterable[tuple[float, Leaf]], length: int) -> list[Item]:
         """The complete items of any span, each meaning once, the best first."""
         lexical: dict[tuple[int, int], list[_Candidate]] = defaultdict(list)
         for score, leaf in leaves:
             lexical[leaf.start, leaf.end].append((score, self._quota.costs[leaf.sense], leaf))
-        best: dict[tuple[int, int], float] = defaultdict(float)
+        self._exact = [[] for _ in range(length)]
+        self._padded = [[[] for _ in range(length + 1)] for _ in range(length + 1)]
+        best = [0.0] * (length + 1)  # by start, of the spans that were last filled
+        items: list[Item] = []
         for size in range(1, length + 1):
             for start in range(length - size + 1):
-                span = start, end = start, start + size
-                inside = max(best[start + 1, end], best[start, end - 1])
-                candidates = lexical[span] + self._branches(start, end, inside)
-                candidates.sort(key=itemgetter(0), reverse=True)
-                best[span] = max(inside, candidates[0][0]) if candidates else inside
-                floor = best[span] - self._beam.margin
-                self._exact[span] = self._prune(map(self._item, candidates), floor)
-                padded = self._exact[span] + self._padded.get((start + 1, end), [])
-                self._padded[span] = self._prune(_best_first(padded), floor)
-        items = (item for cell in self._exact.values() for item in cell)
+                end, inside = start + size, max(best[start], best[start + 1])
+                candidates = lexical.get((start, end), []) + self._branches(start, end, inside)
+                candidates.sort(key=_first, reverse=True)
+                best[start] = max(inside, candidates[0][0]) if candidates else inside
+                items += self._fill(start, end, candidates, best[start] - self._beam.margin)
         complete: dict[int, Item] = {}
         for item in _best_first(item for item in items if item.shape.category in _COMPLETE):
             complete.setdefault(item.meaning, item)
         return list(complete.values())
+
+    def _fill(self, start: int, end: int, ranked: list[_Candidate], floor: float) -> list[Item]:
+        padded = self._padded[end]
+        inner = padded[start + 1]
+        inner = (
+            inner
+            if not inner or inner[-1].score >= floor
+            else [i for i in inner if i.score >= floor]
+        )
+        exact = self._prune(self._item(c) for c in ranked if c[0] >= floor) if ranked else []
+        if exact:
+            self._exact[start].append((end, exact))
+        padded[start] = (
+            self._prune(_best_first(exact + inner)) if exact and inner else exact or inner
+        )
+        return exact
 
     def _branches(self, start: int, end: int, best: float) -> list[_Candidate]:
         """What the parts of a span make. `best` is the score to which they must come close."""
         found: list[_Candidate] = []
         margin, quota = self._beam.margin, self._quota
         floor = best - margin
-        lefts = (
-            (left, split) for split in range(start + 1, end) for left in self._exact[start, split]
-        )
-        for left, split in lefts:
+        padded = self._padded[end]
+        lefts = [
+            (left, padded[at]) for at, cell in self._exact[start] if padded[at] for left in cell
+        ]
+        for left, rights in lefts:
             steps_with = self._steps[left.shape]
             needed = floor - left.score - _MAX_GAIN_OF_A_STEP
-            for right in self._padded[split, end]:
+            for right in rights:
                 if right.score < needed:
                     break
                 for step in steps_with[right.shape]:
@@ -186,19 +202,20 @@ class Chart:
     def _number(self, recipe: object) -> int:
         return self._meanings.setdefault(recipe, len(self._meanings))
 
-    def _prune(self, ranked: Iterable[Item], floor: float) -> list[Item]:
+    def _prune(self, ranked: Iterable[Item]) -> list[Item]:
         """The best derivation of each meaning, as far as the beam has room."""
         kept: dict[tuple[Shape, int], Item] = {}
-        taken: Counter[Category] = Counter()
+        taken: dict[Category, int] = {}
+        room = self._beam.size
         for item in ranked:
-            if item.score < floor or len(kept) == self._beam.size:
+            if len(kept) == room:
                 break
             key, category = (item.shape, item.meaning), item.shape.category
-            if key not in kept and 2 * taken[category] < self._beam.size:
+            if key not in kept and 2 * (count := taken.get(category, 0)) < room:
                 kept[key] = item
-                taken[category] += 1
+                taken[category] = count + 1
         return list(kept.values())
 
 
 def _best_first(items: Iterable[Item]) -> list[Item]:
-    return sorted(items, key=attrgetter("score"), reverse=True)
+    return sorted(items, key=_first, reverse=True)
