@@ -9,7 +9,7 @@ from hybridsp.neural.vocabulary import UNKNOWN
 
 def form_loss(log_probabilities: Tensor, forms: Forms, *, per_step: bool) -> Tensor:
     """Equation 4, with the likelihood summed over the forms of each question that has any."""
-    owned = forms.owners == forms.owners.unique()[:, None]
+    owned = forms.owners == forms.questions[:, None]
     loss = -log_probabilities.where(owned, -torch.inf).logsumexp(-1)
     if not per_step:
         return loss

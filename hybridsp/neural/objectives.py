@@ -47,9 +47,9 @@ def consistency_loss(network: Network, pairs: Sequence[Pair]) -> Tensor:
         if settings.paraphrase_form_weight:
             memory, table = network.memory(first), network.decoder.steps()
             decoded = beam_search(network, firsts, memory, table, schema=None, width=1)
-            for group, forms, source in zip(groups, decoded, seconds, strict=True):
+            for group, found, source in zip(groups, decoded, seconds, strict=True):
                 # A form with a name that the second question lacks has nothing to teach it.
-                group += filter(None, (Target.of(f, source, settings.max_steps) for f in forms))
+                group += filter(None, (Target.of(f, source, settings.max_steps) for f in found))
     second = network.train(was_training)(network.questions([source.ids for source in seconds]))
     forms = form_losses(network, second, groups)
     types = type_consistency_loss(first.types, second.types)
@@ -65,4 +65,4 @@ def form_losses(
     forms, memory = network.forms(groups), network.memory(understood)
     log_probabilities = network.form_log_probabilities(memory, forms, network.decoder.steps())
     own = form_loss(log_probabilities, forms, per_step=network.settings.loss_per_step)
-    return losses.index_add(0, forms.owners.unique(), own)
+    return losses.index_add(0, forms.questions, own)

@@ -115,7 +115,7 @@ def _mean(vectors: Tensor, counted: Tensor) -> Tensor:
 def _has_bfloat16(device: str) -> bool:
     """Where the hardware has it, it halves the time of training. Emulated, it is far slower."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 

@@ -73,11 +73,17 @@ class Cues(NamedTuple):
 
 
 class Forms(NamedTuple):
-    """One or more forms for each question of a batch."""
+    """Any number of forms for each question of a batch."""
 
     cues: Cues
     steps: Tensor  # [form, step]
     owners: Tensor  # [form]: the question
+
+    @property
+    def questions(self) -> Tensor:
+        """Those that have a form."""
+        distinct: Tensor = torch.unique_consecutive(self.owners)
+        return distinct
 
     @classmethod
     def of(

@@ -37,7 +37,7 @@ class Checkpoint:
     def restore(self) -> Schedule | None:
         """None, and nothing changed, if there is no checkpoint that can be read."""
         try:
-            with safetensors.safe_open(self._path, "pt") as file:  # type: ignore[no-untyped-call]
+            with safetensors.safe_open(self._path, "pt") as file:
                 schedule = Schedule(**json.loads(file.metadata()["schedule"]))
             tensors = safetensors.torch.load_file(self._path)
         except (OSError, safetensors.SafetensorError):
