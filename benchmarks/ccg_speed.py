@@ -9,6 +9,7 @@ finds and whose sorts fit must be one of ours, and the reverse.
 
 import random
 import re
+import statistics
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -98,6 +99,7 @@ def main() -> None:
     written = re.sub(r"(.*) := (.*) : (.*)", r"\1 => \2 {\3}", LEXICON)
     lexicon = nltk_lexicon.fromstring(f":- N, S, NP\n{written}", include_semantics=True)
     rule_sets = {"application": nltk_chart.ApplicationRuleSet, "default": nltk_chart.DefaultRuleSet}
+    ratios: dict[str, list[float]] = {name: [] for name in rule_sets}
     for depth in DEPTHS:
         nouns = chance.choices(["states", "cities", "capitals"], k=PHRASES)
         phrases = [phrase(chance, noun, depth).split() for noun in nouns]
@@ -110,9 +112,12 @@ def main() -> None:
             parser = nltk_chart.CCGChartParser(lexicon, rules)
             peer, expressions = timed(partial(nltk_meanings, parser), phrases, clock)
             print(f"; nltk, {name}: {peer / 1000:.2f} ms, {peer / own:.1f} times as long", end="")
+            ratios[name].append(peer / own)
             if name == "application":
                 check(phrases, meanings, expressions, kb)
         print()
+    for name, found in ratios.items():
+        print(f"{statistics.geometric_mean(found):.1f} times nltk ({name}) in geometric mean")
 
 
 def check(

@@ -77,8 +77,7 @@ class _Rewrite:
             term, names = resolve(term, names)
             return self.build(term, names, scope)
         if type(term) is Atom:
-            arguments = tuple([self.build(argument, names, scope) for argument in term.arguments])
-            return Atom(term.predicate, arguments)
+            return self._atom(term, names, scope)
         if type(term) is Op:
             return self._operation(term, names, scope)
         if type(term) is Lam:
@@ -87,6 +86,13 @@ class _Rewrite:
         if type(term) is App:
             return App(*[self.build(child, names, scope) for child in term.children])
         return term
+
+    def _atom(self, atom: Atom, names: Variables, scope: Variables) -> Term:
+        arguments, is_same = [], True
+        for argument in atom.arguments:
+            arguments.append(built := self.build(argument, names, scope))
+            is_same = is_same and built is argument
+        return atom if is_same else Atom(atom.predicate, tuple(arguments))
 
     def _operation(self, term: Op, names: Variables, scope: Variables) -> Term:
         name = term.operator

@@ -250,26 +250,23 @@ def lam(*parts: Term) -> Term:
 
 def close(body: Term, variables: Sequence[Term]) -> Term:
     """Turn variables into the indices of binders that the caller will add, outermost first."""
-    if not variables:
+    closing = frozenset(variables)
+    if closing.isdisjoint(body.free):
         return body
-    indices = {variable: len(variables) - at for at, variable in enumerate(variables, 1)}
-    closing = frozenset(indices)
+    names = [variable.name if type(variable) is Free else None for variable in variables[::-1]]
+    return _close(body, closing, names, 0)
 
-    def visit(term: Term, depth: int) -> Term:
-        if type(term) is Lam:
-            return Lam(visit(term.body, depth + 1))
-        if type(term) is Free:
-            return bound(indices[term] + depth)
-        children = list(term.children)
-        for at, child in enumerate(children):
-            if type(child) is Free:
-                if child in indices:
-                    children[at] = bound(indices[child] + depth)
-            elif not closing.isdisjoint(child.free):
-                children[at] = visit(child, depth)
-        return with_children(term, children)
 
-    return body if closing.isdisjoint(body.free) else visit(body, 0)
+def _close(term: Term, closing: frozenset[Term], names: list[int | None], depth: int) -> Term:
+    if type(term) is Lam:
+        return Lam(_close(term.body, closing, names, depth + 1))
+    if type(term) is Free:
+        return bound(names.index(term.name) + depth)
+    children = list(term.children)
+    for at, child in enumerate(children):
+        if not closing.isdisjoint(child.free):
+            children[at] = _close(child, closing, names, depth)
+    return with_children(term, children)
 
 
 def apply(function: Term, *arguments: Term) -> Term:

@@ -70,7 +70,7 @@ class Names:
         return ()
 
     def has(self, name: str, arity: int) -> bool:
-        return any(predicate.arity == arity for predicate in self.predicates(name))
+        return arity in [predicate.arity for predicate in self.predicates(name)]
 
     def values(self, reference: Reference, *, every: bool = False) -> Sequence[Value]:
         """What a constant may mean. Of two kinds, the one that comes first is preferred.

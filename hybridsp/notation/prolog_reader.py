@@ -1,7 +1,8 @@
 """Reads GeoQuery's Prolog queries, giving their left-to-right scoping a declarative meaning."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from hybridsp.logic.operators import (
     AGGREGATES,
@@ -38,11 +39,16 @@ def read(text: str, names: Names) -> Term:
     return _Reader(query, names).query()
 
 
-def _variables(node: Node) -> Iterator[str]:
-    if node.kind == "VARIABLE":
-        yield node.text
-    for child in node.children:
-        yield from _variables(child)
+def _variables(*nodes: Node) -> list[str]:
+    """Each occurrence, from left to right."""
+    found, pending = [], list(nodes[::-1])
+    while pending:
+        node = pending.pop()
+        if node.children:
+            pending += node.children[::-1]
+        elif node.kind == "VARIABLE":
+            found.append(node.text)
+    return found
 
 
 def _close(formula: Term, scope: _Scope, *, keep: Iterable[Term] = ()) -> Term:
@@ -55,7 +61,10 @@ class _Reader:
     def __init__(self, query: Node, names: Names) -> None:
         self._query = query
         self._reading = GeoReading(names, query.place)
-        self._occurrences = Counter(_variables(query))
+
+    @cached_property
+    def _occurrences(self) -> Counter[str]:
+        return Counter(_variables(self._query))
 
     def query(self) -> Term:
         functor, *arguments = self._query.children
@@ -70,6 +79,8 @@ class _Reader:
     def _goal(self, node: Node, scope: _Scope) -> Term:
         """The formula of a goal. The variables that it binds join the scope."""
         match node.kind, node.children:
+            case "call", (functor, *arguments):
+                formula = self._call(functor, arguments, scope)
             case "conjunction", goals:
                 parts = [part for goal in goals for part in conjuncts(self._goal(goal, scope))]
                 formula = conjoin(parts)
@@ -83,8 +94,6 @@ class _Reader:
                 formula = op(_COMPARATORS.get(sign.text, sign.text), *sides)
                 formula = op("not", formula) if sign.text == "\\=" else formula
                 formula = conjoin([formula, *conditions])
-            case "call", (functor, *arguments):
-                formula = self._call(functor, arguments, scope)
             case _ if node.word in ("true", "fail", "false"):
                 formula = TRUE if node.word == "true" else FALSE
             case _:
@@ -97,7 +106,7 @@ class _Reader:
             return self._negation(arguments, scope)
         conditions: list[Term] = []
         # The notation's words take goals, so user predicates of the same names still work.
-        takes_goal = any(self._is_goal(argument) for argument in arguments)
+        takes_goal = any(map(self._is_goal, arguments))
         if word == "const" and len(arguments) == 2 and arguments[1].kind != "VARIABLE":
             value = self._value(arguments[0], scope, conditions)
             formula = self._reading.equals(value, arguments[1])
@@ -115,7 +124,7 @@ class _Reader:
             if takes_goal and self._reading.names.schema:
                 self._reading.predicate(functor, len(arguments))
             formula = self._reading.relates(functor, *self._values(arguments, scope, conditions))
-        return conjoin([formula, *conditions])
+        return conjoin([formula, *conditions]) if conditions else formula
 
     def _is_goal(self, node: Node) -> bool:
         return bool(node.children) and not self._reading.is_constant(node)
@@ -126,7 +135,7 @@ class _Reader:
     def _value(self, node: Node, scope: _Scope, conditions: list[Term]) -> Term:
         """A variable or a constant. A constant with several matches adds a condition."""
         if node.kind == "VARIABLE" and node.text != ANY:
-            return scope.setdefault(node.text, fresh())
+            return scope.get(node.text) or scope.setdefault(node.text, fresh())
         if node.kind != "VARIABLE" and len(matches := self._reading.constants(node)) == 1:
             return matches[0]
         anonymous = scope[f"@{node.place.offset}"] = fresh()
@@ -143,7 +152,7 @@ class _Reader:
 
     def _shared(self, *nodes: Node) -> list[str]:
         """The variables of some nodes that also occur elsewhere in the query."""
-        inside = Counter(name for node in nodes for name in _variables(node))
+        inside = Counter(_variables(*nodes))
         return [name for name in inside if name != ANY and inside[name] < self._occurrences[name]]
 
     def _negation(self, goals: Sequence[Node], scope: _Scope) -> Term:
