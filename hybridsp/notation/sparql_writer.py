@@ -7,7 +7,7 @@ from hybridsp.errors import InexpressibleError
 from hybridsp.logic.terms import Const, Free, Term
 from hybridsp.logic.values import ORDERED_KINDS, Entity, Kind, kind_of
 from hybridsp.notation.names import KnownNames, Names
-from hybridsp.notation.queries.graph_mapping import GraphMapping, graph_mapping
+from hybridsp.notation.queries.graph_mapping import GraphMapping
 from hybridsp.notation.queries.naming import NameSupply
 from hybridsp.notation.queries.plan import (
     TOTALS,
@@ -23,6 +23,7 @@ from hybridsp.notation.queries.plan import (
     Steps,
 )
 from hybridsp.notation.queries.planner import plan
+from hybridsp.notation.queries.rdf_mapping import graph_mapping
 from hybridsp.notation.queries.sparql_terms import Terms
 from hybridsp.notation.queries.sparql_values import Expression, comparison, condition, is_of_kind
 
@@ -133,8 +134,6 @@ class _Group:
             tests.append(comparison("=", found, known, self._terms))
         else:
             self._values[operand] = found
-            if reading and found.kinds == _NUMBER:  # a placeholder such as "unknown" is no value
-                tests.append(is_of_kind(found, _NUMBER, self._terms))
         return name
 
     def _choice(self, choice: Choice) -> None:

@@ -4,7 +4,8 @@ import pyoxigraph as ox
 
 from hybridsp import notation
 from hybridsp.kb.loaders.xsd import literal_value
-from hybridsp.notation.queries.graph_mapping import graph_mapping, plain_triples
+from hybridsp.notation.queries.graph_mapping import plain_triples
+from hybridsp.notation.queries.rdf_mapping import graph_mapping
 
 
 class Oxigraph:

@@ -1,29 +1,26 @@
-"""Which triples hold each predicate's facts."""
+"""Which triples hold each predicate's facts, where they did not come from RDF."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 import pyoxigraph as ox
 
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.loaders.vocabulary import RDFS, TYPE
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Sort, Value
 from hybridsp.notation.queries.naming import NameSupply
-from hybridsp.notation.queries.sparql_terms import RDF_TYPE, RDFS_LABEL, Terms, rdf_literal
+from hybridsp.notation.queries.sparql_terms import Terms, rdf_literal
 from hybridsp.notation.queries.views import views_of
 
 # The notation's own namespace, in which a name stands if no knowledge base says otherwise.
 _DEFAULT_NAMESPACE = "http://rdf.freebase.com/ns/"
+_LABEL = RDFS + "label"
 _ENTITY, _CLASS, _PROPERTY = (f"urn:hybridsp:{word}:" for word in ("entity", "class", "property"))
-
-
-class Property(NamedTuple):
-    iri: str
 
 
 class GraphMapping:
@@ -39,8 +36,8 @@ class GraphMapping:
         """A member of any of them is a member."""
         return [_as_written(name)]
 
-    def property(self, name: str) -> Property:
-        return Property(_as_written(name))
+    def property(self, name: str) -> str:
+        return _as_written(name)
 
     def sorts(self, predicate: Predicate, position: int) -> set[Sort]:
         return set()
@@ -57,7 +54,7 @@ class GraphMapping:
         self, predicate: Predicate, places: Sequence[str], terms: Terms, names: NameSupply
     ) -> list[str]:
         if predicate.arity == 2:
-            return [f"{places[0]} {terms.iri(self.property(predicate.name).iri)} {places[1]} ."]
+            return [f"{places[0]} {terms.iri(self.property(predicate.name))} {places[1]} ."]
         classes = list(map(terms.iri, self.classes(predicate.name)))
         if len(classes) == 1:
             return [f"{places[0]} a {classes[0]} ."]
@@ -95,15 +92,11 @@ class PlainGraph(KnownGraph):
     def classes(self, name: str) -> Sequence[str]:
         return [_CLASS + quote(name, safe="")]
 
-    def property(self, name: str) -> Property:
-        return Property(_PROPERTY + quote(name, safe=""))
+    def property(self, name: str) -> str:
+        return _PROPERTY + quote(name, safe="")
 
     def any_entity(self, variable: str, terms: Terms, names: NameSupply) -> list[str]:
-        return [f"{variable} {terms.iri(RDFS_LABEL)} [] ."]
-
-
-def graph_mapping(kb: KnowledgeBase | None) -> GraphMapping:
-    return GraphMapping() if kb is None else PlainGraph(kb)
+        return [f"{variable} {terms.iri(_LABEL)} [] ."]
 
 
 def _as_written(name: str) -> str:
@@ -112,7 +105,7 @@ def _as_written(name: str) -> str:
 
 def plain_triples(kb: KnowledgeBase) -> Iterator[ox.Triple]:
     """The facts as RDF, with a label for every entity."""
-    mapping, is_a, label = PlainGraph(kb), ox.NamedNode(RDF_TYPE), ox.NamedNode(RDFS_LABEL)
+    mapping, is_a, label = PlainGraph(kb), ox.NamedNode(TYPE), ox.NamedNode(_LABEL)
 
     def node(value: Value) -> ox.NamedNode:
         assert isinstance(value, Entity)
@@ -125,7 +118,7 @@ def plain_triples(kb: KnowledgeBase) -> Iterator[ox.Triple]:
             continue
         subjects, *rest = map(kb.dictionary.decode, relation.columns)
         if rest:
-            link = ox.NamedNode(mapping.property(predicate.name).iri)
+            link = ox.NamedNode(mapping.property(predicate.name))
             for subject, value in zip(subjects, *rest, strict=True):
                 target = node(value) if isinstance(value, Entity) else rdf_literal(value)
                 yield ox.Triple(node(subject), link, target)

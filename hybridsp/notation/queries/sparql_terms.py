@@ -6,13 +6,12 @@ from datetime import date, datetime, time
 import pyoxigraph as ox
 
 from hybridsp.errors import InexpressibleError
+from hybridsp.kb.loaders.vocabulary import OWL, RDF, RDFS
 from hybridsp.logic.values import Entity, Value
 from hybridsp.notation.queries.naming import NameSupply
 from hybridsp.notation.tokens import write_literal
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
-RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
-RDFS_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 
 _DATATYPES = {
     bool: "boolean",
@@ -24,7 +23,7 @@ _DATATYPES = {
     str: "string",
 }
 _PREFIXABLE = re.compile(r"(.*[/#:])(\w(?:[\w.-]*[\w-])?)", re.ASCII)
-_WELL_KNOWN = {XSD: "xsd", "http://www.w3.org/2000/01/rdf-schema#": "rdfs"}
+_WELL_KNOWN = {XSD: "xsd", RDF: "rdf", RDFS: "rdfs", OWL: "owl"}
 
 
 def rdf_literal(value: Value) -> ox.Literal:
