@@ -3,7 +3,7 @@
     python benchmarks/loading.py FOLDER [--facts 100000 1000000 10000000] [--repeats 3]
 
 FOLDER keeps the generated files, the indexes and each size's figures, so a second run goes on
-where the first stopped. Ten million facts take 1.6 GB there. Both engines read their queries as
+where the first stopped. Ten million facts take 1.3 GB there. Both engines read their queries as
 text and give names, and their answers must be equal.
 """
 
@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 QUERIES = 3000
 PEER_LIMIT = 1_000_000
-"""Oxigraph is run up to this size; it takes about 400 MB for each million triples."""
+"""Oxigraph is run up to this size; it takes over 500 MB for each million triples."""
 
 PREFIXES = "PREFIX : <http://example.org/> PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#> "
 TEMPLATES = {

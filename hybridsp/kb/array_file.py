@@ -8,6 +8,8 @@ import mmap
 import os
 import struct
 import tempfile
+from hashlib import file_digest
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +44,9 @@ def write_arrays(path: Path, data: Any, arrays: Arrays) -> None:
             checksum = xxh3_128()
             file.seek(_CHECKSUM_BYTES)
             flat = (array.ravel().view(np.uint8).data for array in arrays.values())
-            for part in (_LENGTH.pack(len(header)) + header, *flat):
+            for part in (memoryview(_LENGTH.pack(len(header)) + header), *flat):
                 end = file.tell() + len(part)
-                for piece in (part, bytes(_padded(end) - end)):
+                for piece in (part, memoryview(bytes(_padded(end) - end))):
                     checksum.update(piece)
                     file.write(piece)
             file.seek(0)
@@ -58,14 +60,13 @@ def read_arrays(path: Path) -> tuple[Any, Arrays] | None:
     """The data and read-only arrays; None if the file is missing, damaged or another user's."""
     try:
         with path.open("rb") as file:
-            status = os.fstat(file.fileno())
-            foreign = hasattr(os, "geteuid") and status.st_uid != os.geteuid()
-            if foreign or status.st_size < _HEADER_START:
+            if hasattr(os, "geteuid") and os.fstat(file.fileno()).st_uid != os.geteuid():
+                return None
+            # Reading through a small buffer is far faster than touching each mapped page.
+            if file.read(_CHECKSUM_BYTES) != checksum_of(file):
                 return None
             mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     except OSError:
-        return None
-    if xxh3_128(mapped[_CHECKSUM_BYTES:]).digest() != mapped[:_CHECKSUM_BYTES]:
         return None
     end = _HEADER_START + _LENGTH.unpack_from(mapped, _CHECKSUM_BYTES)[0]
     header = json.loads(bytes(mapped[_HEADER_START:end]))
@@ -74,6 +75,11 @@ def read_arrays(path: Path) -> tuple[Any, Arrays] | None:
         for name, (dtype, shape, offset) in header["layout"].items()
     }
     return header["data"], arrays
+
+
+def checksum_of(file: BufferedReader) -> bytes:
+    """Of the rest of the file."""
+    return file_digest(file, xxh3_128).digest()
 
 
 def _padded(size: int) -> int:

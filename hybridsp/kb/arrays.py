@@ -61,5 +61,5 @@ def group_positions(codes: Codes) -> Iterator[tuple[int, Codes]]:
 
 def ranges(starts: Codes, counts: Codes) -> Codes:
     """Every position in the given ranges, one range after another."""
-    shifts = (starts - counts.cumsum() + counts).repeat(counts)
+    shifts: Codes = (starts - counts.cumsum() + counts).repeat(counts)
     return shifts + np.arange(len(shifts))

@@ -14,14 +14,13 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from hashlib import file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from xxhash import xxh3_128, xxh3_128_hexdigest
+from xxhash import xxh3_128_hexdigest
 
 from hybridsp.files import reading
-from hybridsp.kb.array_file import UNFINISHED_SUFFIX, read_arrays, write_arrays
+from hybridsp.kb.array_file import UNFINISHED_SUFFIX, checksum_of, read_arrays, write_arrays
 from hybridsp.kb.arrays import Arrays
 from hybridsp.kb.compiled import Compiled, compile_facts
 from hybridsp.kb.loaders import load_facts, source_files
@@ -152,7 +151,7 @@ def _contents(names: Sequence[str]) -> dict[str, str | None]:
     digests: dict[str, str | None] = dict.fromkeys(names)
     for name in names:
         with suppress(OSError), Path(name).open("rb") as file:
-            digests[name] = file_digest(file, xxh3_128).hexdigest()  # type: ignore[arg-type]
+            digests[name] = checksum_of(file).hex()
     return digests
 
 

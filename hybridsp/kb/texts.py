@@ -84,10 +84,11 @@ class TextIndex:
     def candidates(self, text: str) -> list[int]:
         """In rising order."""
         entries, lowest = self._entries, crc32(text.encode("utf-8", "surrogatepass")) << 32
-        start = end = bisect_left(entries, lowest)
-        while end < len(entries) and entries[end] <= lowest | LOW_HALF:
-            end += 1
-        return [entry & LOW_HALF for entry in entries[start:end]]
+        position, codes = bisect_left(entries, lowest), []
+        while position < len(entries) and (code := entries[position] - lowest) <= LOW_HALF:
+            codes.append(code)
+            position += 1
+        return codes
 
 
 def _encoded(texts: Iterable[str]) -> Iterator[bytes]:

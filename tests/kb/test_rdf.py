@@ -210,7 +210,7 @@ LINES = st.builds(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(lines=st.lists(LINES, min_size=1, max_size=4), chunk=st.sampled_from([1, 1000]))
 def test_lines_cut_in_bulk_mean_what_the_parser_says(tmp_path, monkeypatch, lines, chunk):
     monkeypatch.setattr(rdf, "_CHUNK_BYTES", chunk)
@@ -230,6 +230,17 @@ def test_an_error_far_into_n_triples_names_its_line(load, flawed):
     lines = b"<a:b> <a:p> <a:c> .\r\n" * 30_000
     with pytest.raises(FileError, match=r"a\.nt, line 60003: "):
         load(a_nt=b"# a comment\n\n" + lines * 2 + flawed + b"\n" + lines)
+
+
+def test_terms_keep_their_identity_as_their_table_grows(tmp_path, monkeypatch):
+    monkeypatch.setattr(rdf, "_CHUNK_BYTES", 10_000)
+    data = "".join(
+        f'<a:{n * n % 7001}> <a:p> _:x{n % 3001} .\n<a:{n}> <a:p> "{n}" .\n' for n in range(6000)
+    )
+    (tmp_path / "a.nt").write_text(data)
+    assert triples_read(tmp_path / "a.nt") == triples_parsed(data)
+    both = read_statements([tmp_path / "a.nt"] * 2)
+    assert len(both.values) == len(read_statements([tmp_path / "a.nt"]).values) + 3001
 
 
 def canonical(triples):

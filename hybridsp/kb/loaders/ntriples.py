@@ -1,19 +1,20 @@
 """Statements as three columns of term numbers, cut in bulk from N-Triples.
 
-Python sees each distinct term once, and no triple. Only lines in the form that serialisers write
+Python code runs once for each distinct term. Only lines in the form that serialisers write
 (`subject predicate object .`, with single spaces) are cut; the caller has pyoxigraph rewrite any
 others. Every IRI, blank node, escape, datatype and language tag is checked by pyoxigraph too.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pyoxigraph as ox
 
 from hybridsp.kb.arrays import Codes, Numbering
+from hybridsp.kb.loaders.fingerprints import ABSENT, FingerprintTable
 from hybridsp.kb.loaders.vocabulary import BLANK_PREFIX
 from hybridsp.kb.loaders.xsd import literal_value
 from hybridsp.logic.values import Entity, Value
@@ -48,32 +49,31 @@ class StatementTable:
 
     def __init__(self) -> None:
         self.size = 0
-        self._terms: Numbering[bytes | int] = Numbering()
+        self._terms = FingerprintTable()
         self._forms: Numbering[Form] = Numbering()
         self._values: list[Value] = []
         self._form_numbers = [np.empty(0, np.int64)]
         self._rows = [np.empty(0, np.int32)]
-        self._blanks: list[bytes] = []
-        """Those of the current file."""
+        self._blanks: list[int] = []
+        """The terms that are blank nodes."""
         self._earlier_blanks = 0
 
     def add(self, lines: bytes) -> bool:
         """Add whole lines. If any is not in the plain form, add none and return False."""
-        terms, known = _cut(lines), self._terms.numbers
+        terms = _cut(lines)
         if terms is None:
             return False
-        before = len(known)
-        numbers = self._terms(terms)
-        new = cast("list[bytes]", list(islice(reversed(known), len(known) - before))[::-1])
-        blanks = len(self._blanks)
+        numbers = self._terms.find(self._terms.fingerprints(terms))
+        absent = np.flatnonzero(numbers == ABSENT)
+        new: Numbering[bytes] = Numbering()
+        numbers[absent] = len(self._terms) + new(list(map(terms.__getitem__, absent.tolist())))
         try:
-            values, forms = self._read(new)
+            values, forms, blanks = self._read(new.numbers)
         except (SyntaxError, ValueError):
-            del self._blanks[blanks:]
-            for term in new:
-                del known[term]
             return False
+        self._terms.add(self._terms.fingerprints(list(new.numbers)))
         self._values += values
+        self._blanks += blanks
         self._form_numbers.append(self._forms(forms))
         self._rows.append(numbers.astype(np.int32))
         self.size += len(terms) // 3
@@ -81,12 +81,8 @@ class StatementTable:
 
     def end_file(self) -> None:
         """A blank node's name means nothing outside its file."""
-        known = self._terms.numbers
-        for term in self._blanks:
-            number = known.pop(term)
-            known[number] = number
-        self._earlier_blanks += len(self._blanks)
-        self._blanks.clear()
+        self._terms.forget(self._blanks[self._earlier_blanks :])
+        self._earlier_blanks = len(self._blanks)
 
     def statements(self) -> Statements:
         rows = np.concatenate(self._rows).reshape(-1, 3)
@@ -97,30 +93,27 @@ class StatementTable:
         subjects, predicates, objects = (column.astype(np.int64) for column in rows.T)
         return Statements(subjects, predicates, objects, self._values, forms, form_numbers)
 
-    def _read(self, terms: list[bytes]) -> tuple[list[Value], list[Form]]:
+    def _read(self, terms: Iterable[bytes]) -> tuple[list[Value], list[Form], list[int]]:
+        """The value and form of each new term, and the numbers of those that are blank nodes."""
         values: list[Value] = []
-        forms, entity = [], Form()
+        forms, blanks, entity = [], [], Form()
         for term in map(bytes.decode, terms):
             value: Value | None
             if term.startswith("<") and term.endswith(">"):
-                value, form = Entity(iri := term[1:-1]), entity
-                ox.NamedNode(iri)
+                value, form = Entity(ox.NamedNode(term[1:-1]).value), entity
             elif term.startswith('"'):
                 text, form = _literal(term)
                 if (value := literal_value(text, form.datatype)) is None:
                     value, form = text, form._replace(has_value=False)
+            elif term.startswith(BLANK_PREFIX) and str(_parse_object(term)) == term:
+                # Parsers name blank nodes at random, so they are numbered in order of appearance.
+                blanks.append(len(self._values) + len(values))
+                value, form = Entity(f"{BLANK_PREFIX}b{len(self._blanks) + len(blanks)}"), entity
             else:
-                value, form = self._blank(term), entity
+                raise ValueError(term)
             values.append(value)
             forms.append(form)
-        return values, forms
-
-    def _blank(self, term: str) -> Entity:
-        """Parsers name blank nodes at random, so they are numbered in order of appearance."""
-        if not term.startswith(BLANK_PREFIX) or str(_parse_object(term)) != term:
-            raise ValueError(term)
-        self._blanks.append(term.encode())
-        return Entity(f"{BLANK_PREFIX}b{self._earlier_blanks + len(self._blanks)}")
+        return values, forms, blanks
 
 
 def _cut(lines: bytes) -> list[bytes] | None:

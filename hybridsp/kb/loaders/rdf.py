@@ -1,6 +1,7 @@
 """RDF files, parsed by pyoxigraph into one table of statements."""
 
 import codecs
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from urllib.parse import quote
 import pyoxigraph as ox
 
 from hybridsp.errors import FileError
-from hybridsp.files import place, read_bytes, stem_of, suffix_of
+from hybridsp.files import MAX_BYTES, is_packed, place, read_bytes, reading, stem_of, suffix_of
 from hybridsp.kb.loaders.ntriples import Statements, StatementTable
 from hybridsp.kb.loaders.rdf_xml import MAX_NESTING, TOO_DEEP, PlainXml
 
@@ -54,23 +55,18 @@ def base_iri(path: Path) -> str:
 
 
 def _read(path: Path, table: StatementTable) -> None:
-    data, rdf_format = read_bytes(path), RDF_FORMATS[suffix_of(path)]
-    if rdf_format == ox.RdfFormat.RDF_XML:
-        xml = PlainXml(data, path)
-        with _located(path, lambda _: xml.line):
-            # Renamed, because XML allows names for blank nodes that N-Triples does not.
-            source, base = cast("BinaryIO", xml), base_iri(path)
-            quads = ox.parse(source, rdf_format, base_iri=base, rename_blank_nodes=True)
-            _add_quads(quads, path, table)
-        return
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise FileError(f"{place(path, 1)}: not UTF-8 text; save the file as UTF-8")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if rdf_format == ox.RdfFormat.TURTLE:
-        _add_text(data, 1, path, table)
-        return
+    match RDF_FORMATS[suffix_of(path)]:
+        case ox.RdfFormat.N_TRIPLES:
+            _read_ntriples(path, table)
+        case ox.RdfFormat.TURTLE:
+            _add_text(read_bytes(path), 1, path, table)
+        case _:
+            _read_xml(path, table)
+
+
+def _read_ntriples(path: Path, table: StatementTable) -> None:
     line = 1
-    for chunk in _chunks(data):
+    for chunk in _chunks(path):
         before = table.size
         if table.add(chunk):
             line += table.size - before
@@ -79,16 +75,30 @@ def _read(path: Path, table: StatementTable) -> None:
             line += chunk.count(b"\n")
 
 
-def _chunks(data: bytes) -> Iterator[bytes]:
+def _chunks(path: Path) -> Iterator[bytes]:
     """Runs of whole lines, short enough to stay in the processor's cache."""
-    start = 0
-    while start < len(data):
-        end = data.find(b"\n", start + _CHUNK_BYTES) + 1 or len(data)
-        chunk, start = data[start:end], end
-        yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
+    with reading(path):
+        is_plain = not is_packed(path) and path.stat().st_size <= MAX_BYTES
+        with path.open("rb") if is_plain else io.BytesIO(read_bytes(path)) as file:
+            while chunk := file.read(_CHUNK_BYTES) + file.readline():
+                has_returns = b"\r" in chunk
+                yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if has_returns else chunk
+
+
+def _read_xml(path: Path, table: StatementTable) -> None:
+    xml = PlainXml(read_bytes(path), path)
+    with _located(path, lambda _: xml.line):
+        # Renamed, because XML allows names for blank nodes that N-Triples does not.
+        source, base = cast("BinaryIO", xml), base_iri(path)
+        quads = ox.parse(source, ox.RdfFormat.RDF_XML, base_iri=base, rename_blank_nodes=True)
+        _add_quads(quads, path, table)
 
 
 def _add_text(text: bytes, first_line: int, path: Path, table: StatementTable) -> None:
+    if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise FileError(f"{place(path, first_line)}: not UTF-8 text; save the file as UTF-8")
+    if first_line == 1:
+        text = text.removeprefix(codecs.BOM_UTF8)
     _check_nesting(text, first_line, path)
     with _located(path, lambda line: first_line + line - 1):
         quads = ox.parse(text, RDF_FORMATS[suffix_of(path)], base_iri=base_iri(path))
