@@ -1,9 +1,11 @@
 """Answering questions."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hybridsp import notation as notations
 from hybridsp.api.knowledge import KnowledgeSource, StrPath, open_kb
@@ -11,10 +13,13 @@ from hybridsp.api.options import DEFAULT_K
 from hybridsp.errors import HybridspError, InexpressibleError
 from hybridsp.execution import Answer
 from hybridsp.hybrid import Model, Reading, Status, folder
-from hybridsp.hybrid.explanation import evidence
+from hybridsp.hybrid.model import Parse
 from hybridsp.logic.terms import Term
 from hybridsp.progress import log
 from hybridsp.resources import BUNDLED_MODEL
+
+if TYPE_CHECKING:
+    from hybridsp.hybrid.explanation import Explanation
 
 _DECIMALS = 4
 
@@ -28,6 +33,10 @@ class Candidate:
     confidence: float
     """Summed over all the forms that give this answer."""
     sources: list[str]
+    term: Term = field(repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return _json(self, ("form", "answer", "confidence", "sources"), ())
 
 
 @dataclass(frozen=True)
@@ -41,12 +50,19 @@ class Result:
     candidates: list[Candidate]
     reason: str | None
     """Why the status is not `answered`."""
-    explanation: list[str] | None = None
+    explanation: Explanation | None = None
 
     def to_json(self) -> dict[str, Any]:
-        """What `--json` prints. The reason and the explanation stand only where there are any."""
-        optional = ("reason", "explanation")
-        return {key: value for key, value in asdict(self).items() if value or key not in optional}
+        """What `--json` prints."""
+        always = ("question", "status", "form", "answer", "confidence", "candidates")
+        fields = _json(self, always, ("reason",))
+        fields["candidates"] = [candidate.to_json() for candidate in self.candidates]
+        return fields | ({"explanation": asdict(self.explanation)} if self.explanation else {})
+
+
+def _json(record: object, always: Sequence[str], if_given: Sequence[str]) -> dict[str, Any]:
+    given = (key for key in if_given if getattr(record, key))
+    return {key: getattr(record, key) for key in (*always, *given)}
 
 
 class Parser:
@@ -54,7 +70,7 @@ class Parser:
         self.model = model
 
     @classmethod
-    def load(cls, model: StrPath | None = None, kb: KnowledgeSource | None = None) -> "Parser":
+    def load(cls, model: StrPath | None = None, kb: KnowledgeSource | None = None) -> Parser:
         """With neither, the bundled model. A model alone finds the facts that it was trained on.
 
         Facts alone are parsed with no training.
@@ -73,8 +89,8 @@ class Parser:
             raise HybridspError("k must be at least 1")
         parse = self.model.parse(question)
         status, reason = parse.verdict
-        readings = () if status is Status.UNKNOWN_ENTITY else parse.readings
-        candidates = [self._candidate(reading, notation) for reading in readings[:k]]
+        readings = () if status is Status.UNKNOWN_ENTITY else parse.readings[:k]
+        candidates = [self._candidate(reading, notation) for reading in readings]
         best = candidates[0] if candidates else None
         return Result(
             question=question,
@@ -84,7 +100,7 @@ class Parser:
             confidence=best.confidence if best else 0.0,
             candidates=candidates,
             reason=reason,
-            explanation=list(evidence(parse, self.model.grounding.kb)) if explain else None,
+            explanation=self._explain(parse, len(readings), {}) if explain else None,
         )
 
     def parse_all(
@@ -93,6 +109,11 @@ class Parser:
         """As `parse` for each, but faster where the model has a network, which reads in batches."""
         return [self.parse(text, k, notation) for text in self.model.read_ahead(questions, str)]
 
+    def _explain(self, parse: Parse, k: int, excuses: Mapping[Term, str]) -> Explanation:
+        from hybridsp.hybrid.explanation import explain
+
+        return explain(parse, self.model, k, excuses)
+
     def _candidate(self, reading: Reading, notation: str) -> Candidate:
         best = reading.best
         return Candidate(
@@ -100,6 +121,7 @@ class Parser:
             None if best.denotation is None else best.denotation.answer(),
             round(reading.confidence, _DECIMALS),
             sorted({name for candidate in reading.candidates for name in candidate.sources}),
+            best.form,
         )
 
     def _write(self, form: Term, notation: str) -> str:

@@ -43,7 +43,7 @@ class Inputs(NamedTuple):
             try:
                 if isinstance(item, HybridspError):
                     raise item
-                click.echo(work(item))
+                display.show(work(item))
             except HybridspError as error:
                 if not self.is_batch:
                     raise

@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from hybridsp.api import summaries
 
 if TYPE_CHECKING:
     from hybridsp.api.forms import Execution
     from hybridsp.api.parsing import Result
     from hybridsp.execution import Answer
+    from hybridsp.hybrid.explanation import Explanation
+
+Row = tuple[str, str]
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _WORTH_A_MENTION = 0.1
-_ITEMS_OF_A_RUNNER_UP = 8
+_MAX_ITEMS_ON_A_LINE = 100
 
 
 def safe(text: str) -> str:
@@ -32,38 +39,77 @@ def json_line(fields: Mapping[str, Any]) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
-def result(parsed: Result, *, with_question: bool, all_readings: bool) -> str:
+def show(text: str) -> None:
+    """Print it, through the user's pager if it is a long answer that would scroll out of sight."""
+    if _is_watched() and text.count("\n") > max(
+        _MAX_ITEMS_ON_A_LINE, shutil.get_terminal_size()[1]
+    ):
+        click.echo_via_pager(text)
+    else:
+        click.echo(text)
+
+
+def result(parsed: Result, *, with_question: bool = False, all_readings: bool = False) -> str:
     rows = [("question", parsed.question)] if with_question else []
-    status = str(parsed.status)
-    if parsed.form is not None:
-        rows += [("form", parsed.form), ("answer", _answer(parsed.answer))]
-        status += f", confidence {parsed.confidence:.2f}"
-    rows.append(("status", f"{status}: {parsed.reason}" if parsed.reason else status))
-    for other in parsed.candidates[1:]:
-        if all_readings or other.confidence >= _WORTH_A_MENTION:
-            answer = _answer(other.answer, _ITEMS_OF_A_RUNNER_UP)
-            rows += [(f"or ({other.confidence:.2f})", other.form), ("", answer)]
-    rows += [("" if n else "evidence", line) for n, line in enumerate(parsed.explanation or ())]
+    status = ("status", summaries.status_text(parsed))
+    if parsed.form is None:
+        rows.append(status)
+    elif _is_listed(parsed.answer):  # the status must not lie 100,000 lines down
+        rows += [("form", parsed.form), status, *_answer(parsed.answer)]
+    else:
+        rows += [("form", parsed.form), *_answer(parsed.answer), status]
+    if parsed.explanation:
+        rows += _evidence(parsed.explanation)
+    rows += _runners_up(parsed, all_readings)
     return table(rows) + "\n" * with_question
 
 
 def execution(executed: Execution) -> str:
-    return table([("form", executed.form), ("answer", _answer(executed.answer))])
+    return table([("form", executed.form), *_answer(executed.answer)])
 
 
-def _answer(answer: Answer | None, limit: int | None = None) -> str:
-    if answer is None:
-        return "(no facts to run it on)"
-    shown = [
-        ("yes" if item else "no") if isinstance(item, bool) else item for item in answer[:limit]
-    ]
-    if len(shown) < len(answer):
-        shown.append(f"and {len(answer) - len(shown)} more")
-    separator = "; " if any("," in str(item) for item in shown) else ", "
-    return separator.join(map(str, shown)) or "(none)"
-
-
-def table(rows: Iterable[tuple[str, str]]) -> str:
+def table(rows: Iterable[Row]) -> str:
     rows = list(rows)
     width = max(len(name) for name, _ in rows)
     return safe("\n".join(f"{name:{width}}  {' '.join(text.splitlines())}" for name, text in rows))
+
+
+def _is_watched() -> bool:
+    return sys.stdout.isatty() and sys.stdin.isatty()
+
+
+def _is_listed(answer: Answer | None) -> bool:
+    return answer is not None and len(answer) > _MAX_ITEMS_ON_A_LINE and _is_watched()
+
+
+def _answer(answer: Answer | None) -> Iterator[Row]:
+    if answer and _is_listed(answer):
+        return _section("answer", [f"{len(answer):,} rows", *map(summaries.item_text, answer)])
+    return _section("answer", [summaries.answer_text(answer)])
+
+
+def _evidence(explanation: Explanation) -> Iterator[Row]:
+    shares = (f"{name} {share:.2f}" for name, share in explanation.probabilities.items())
+    if explanation.english:
+        yield "english", explanation.english
+        yield "sources", ", ".join(shares)
+    yield from _section("words", summaries.word_lines(explanation))
+    for name, tree in (("dcs tree", explanation.tree), ("ccg", explanation.derivation)):
+        yield from _section(name, tree.lines() if tree else ())
+    yield from _section("facts", summaries.fact_lines(explanation))
+    yield from _section("rejected", explanation.rejected)
+
+
+def _runners_up(parsed: Result, all_readings: bool) -> Iterator[Row]:
+    for place, other in enumerate(parsed.candidates[1:]):
+        lines = [other.form, summaries.answer_text(other.answer, summaries.ITEMS_OF_A_RUNNER_UP)]
+        if parsed.explanation:
+            loser = parsed.explanation.runners_up[place]
+            lines[1:1] = [loser.english]
+            lines.append(f"lost because {'; '.join(loser.reasons)}")
+        if all_readings or parsed.explanation or other.confidence >= _WORTH_A_MENTION:
+            yield from _section(f"or ({other.confidence:.2f})", lines)
+
+
+def _section(name: str, lines: Iterable[str]) -> Iterator[Row]:
+    return (("" if number else name, line) for number, line in enumerate(lines))

@@ -40,10 +40,14 @@ def test_a_printed_form_executes_to_the_printed_answer(notation):
     assert executed == [{"form": parsed["form"], "answer": ["Los Angeles"]}]
 
 
-def test_explain_shows_the_links_and_the_tree():
+def test_explain_shows_the_evidence():
     output = run("parse", QUESTION, "--explain").stdout
-    assert '"california" links to state' in output
-    assert "C:⟨argmax⟩" in output
+    assert "the city with the largest population among those located in California" in output
+    assert '"populous" → population' in output
+    assert "└─ C argmax" in output
+    assert "located_in(Los Angeles, California)" in output
+    (row,) = rows(run("parse", QUESTION, "--explain", "--json"))
+    assert len(row["explanation"]["runners_up"]) == len(row["candidates"]) - 1
 
 
 def test_convert_needs_no_facts():
@@ -51,6 +55,11 @@ def test_convert_needs_no_facts():
     assert run("convert", result.stdout, "--from", "prolog", "--to", "lambda").stdout == (
         "λx.rival(acme, x)\n"
     )
+
+
+def test_convert_writes_english():
+    result = run("convert", "λx.rival(acme, x)", "--from", "lambda", "--to", "english")
+    assert result.stdout == "the rival of acme\n"
 
 
 def test_a_bad_row_does_not_stop_a_batch():

@@ -19,7 +19,9 @@ from hybridsp.notation import OUTPUT_NOTATIONS
 @click.option(
     "-k", type=click.IntRange(1), help=f"List this many readings.  [default in JSON: {DEFAULT_K}]"
 )
-@click.option("--explain", is_flag=True, help="Show the links and the derivation.")
+@click.option(
+    "--explain", is_flag=True, help="Show the English, words, tree, facts and runners-up."
+)
 @json_option
 def parse(
     question: str | None,
