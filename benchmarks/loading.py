@@ -42,10 +42,11 @@ TEMPLATES = {
 
 # Each program takes the facts and a file of queries, and prints the answers.
 HYBRIDSP = """
-import json, sys, hybridsp
-kb = hybridsp.KnowledgeBase.load(sys.argv[1])
+import json, sys
+from hybridsp import KnowledgeBase, execute
+kb = KnowledgeBase.load(sys.argv[1])
 forms = json.load(open(sys.argv[2]))
-print(json.dumps([hybridsp.execute(form, kb).answer for form in forms]))
+print(json.dumps([execute(form, kb).answer for form in forms]))
 """
 OXIGRAPH = """
 import json, sys, pyoxigraph

@@ -94,16 +94,15 @@ class EntityNames:
 
     def named(self, text: str, index: TextIndex) -> list[Entity]:
         key = name_key(text)
-        codes = [code for code in index.candidates(key) if key in map(name_key, self._names(code))]
-        return cast("list[Entity]", list(map(self._dictionary.value, codes)))
+        found = [self._dictionary.value(c) for c in index.candidates(key) if self._has_name(c, key)]
+        return cast("list[Entity]", found)
 
-    def _names(self, code: int) -> Iterator[str]:
+    def _has_name(self, code: int, key: str) -> bool:
         identifier = self._dictionary.texts[code]
-        yield local_id(identifier)
-        if label := self.label(code):
-            yield label
-        yield identifier
-        yield from self.aliases(code)
+        if name_key(local_id(identifier)) == key:
+            return True
+        others = filter(None, (self.label(code), identifier, *self.aliases(code)))
+        return key in map(name_key, others)
 
     def _show_unlabelled(self, code: int) -> Shown:
         value = self._dictionary.value(code)
@@ -142,5 +141,7 @@ def index_texts(dictionary: Dictionary) -> Arrays:
 
 def texts_named(text: str, dictionary: Dictionary, index: TextIndex) -> list[str]:
     key = name_key(text)
-    found = map(dictionary.texts.__getitem__, index.candidates(key))
+    if not (codes := index.candidates(key)):
+        return []
+    found = map(dictionary.texts.__getitem__, codes)
     return sorted(candidate for candidate in found if name_key(candidate) == key)
