@@ -29,7 +29,8 @@ class Memory(NamedTuple):
     is_word: Tensor  # [question, word]
     first_state: Tensor  # [question, hidden]
     likeness: Tensor  # [question, part of a name and word, id]
-    offers: Tensor  # [question, offer, hidden]
+    parts: Tensor  # [question, part, hidden]: each word as a first, as a last; each clue
+    offers: Tensor  # [question, offer, part]: an offer is the sum of its parts
     offer_steps: Tensor  # [question, offer]
     offer_priors: Tensor  # [question, offer]
 
@@ -56,6 +57,7 @@ class Decoder(nn.Module):
         self.output = nn.Linear(hidden, steps.size)
         self.lexical = nn.Linear(embedding_size, steps.size, bias=False)
         self.naming = nn.Linear(hidden, NAME_PARTS * state_size, bias=False)
+        self.chaining = nn.Linear(hidden, 1)
         self.pointer = nn.Linear(hidden, hidden, bias=False)
         self.gate = nn.Linear(hidden, 1)
         self.dropout = nn.Dropout(settings.dropout)
@@ -71,7 +73,7 @@ class Decoder(nn.Module):
             encoding.is_word,
             torch.tanh(self.bridge(encoding.summary)),
             likeness,
-            self._offers(encoding.states, questions),
+            *self._offers(encoding.states, questions),
             questions.offer_steps,
             offer_priors,
         )
@@ -80,7 +82,7 @@ class Decoder(nn.Module):
         """The GRU's inputs. A step that was on offer brings its offers, to show what is used."""
         previous, steps = cues.previous, memory.offer_steps[:, None]
         used = ((previous[..., None] == steps) & (steps != UNKNOWN)).float()
-        copied = nn.functional.normalize(used, p=1, dim=-1) @ memory.offers
+        copied = nn.functional.normalize(used, p=1, dim=-1) @ memory.offers @ memory.parts
         known = previous.where(previous < len(table), UNKNOWN)
         steps = nn.functional.embedding(torch.stack([known, cues.parents], -1), table).flatten(-2)
         inputs: Tensor = self.history(torch.cat([steps, copied], -1)) + self.roles(cues.roles)
@@ -94,17 +96,19 @@ class Decoder(nn.Module):
         features = self.dropout(self.combine(torch.cat([states, context], dim=-1)).tanh())
         wanted = self.output(features)  # Equation 2
         if self.settings.names:
-            wanted = wanted + self._said(attention, context, memory)
+            # Predicates that chain have like names: actor.performance, then performance.role.
+            chained = self.chaining(features) * nn.functional.embedding(cues.last_predicates, table)
+            wanted = wanted + chained + self._said(attention, context, memory)
         scores = wanted @ table.T
         if self.settings.names:
             scores = scores + self._named(features, memory)
-        pointing = _affinity(self.pointer(features), memory.offers) + memory.offer_priors[:, None]
+        pointing = _affinity(self.pointer(features), memory.parts) @ memory.offers.mT
         may_generate = cues.allowed.clone()
         may_generate[..., UNKNOWN] = False
         may_copy = cues.allowed[..., UNKNOWN, None] & (memory.offer_steps != UNKNOWN)[:, None]
         return final_distribution(
             generated=_masked_softmax(scores, may_generate),
-            copied=_masked_softmax(pointing, may_copy),
+            copied=_masked_softmax(pointing + memory.offer_priors[:, None], may_copy),
             copy_gate=self.gate(features).sigmoid() * may_copy.any(-1, keepdim=True),
             offer_steps=memory.offer_steps,
         )
@@ -124,13 +128,15 @@ class Decoder(nn.Module):
         gates = [_affinity(q, memory.states).sigmoid() * memory.is_word[:, None] for q in queries]
         return _LIKENESS_SCALE * torch.cat(gates, dim=-1) @ memory.likeness
 
-    def _offers(self, states: Tensor, questions: Questions) -> Tensor:
-        """An offer is the sum of its first word, its last word and its clues."""
-        offers: Tensor = self.offer_clues(questions.offer_clues).sum(2)
-        ends = self.offer_ends(states).chunk(2, dim=-1)
-        for vectors, places in zip(ends, questions.offer_ends.unbind(-1), strict=True):
-            offers = offers + vectors.gather(1, places[..., None].expand_as(offers))
-        return offers
+    def _offers(self, states: Tensor, questions: Questions) -> tuple[Tensor, Tensor]:
+        """There are far fewer parts than offers, so the offers' own vectors are never made."""
+        count, length, _ = states.shape
+        clues, own_clues = torch.unique(questions.offer_clues, return_inverse=True)
+        firsts, lasts = self.offer_ends(states).chunk(2, dim=-1)
+        parts = torch.cat([firsts, lasts, self.offer_clues(clues).expand(count, -1, -1)], dim=1)
+        first, last = questions.offer_ends.split(1, dim=-1)
+        own = torch.cat([first, length + last, 2 * length + own_clues], dim=-1)
+        return parts, states.new_zeros(*own.shape[:2], parts.shape[1]).scatter_(-1, own, 1.0)
 
 
 def final_distribution(

@@ -30,7 +30,8 @@ def multi_task_loss(network: Network, batch: Sequence[Labelled]) -> Tensor:
     has_type = torch.tensor([example.type is not None for example in batch], device=device)
     has_tags = torch.tensor([example.has_tags for example in batch], device=device)
     loss = settings.type_weight * has_type * type_loss(understood.types, types)
-    loss += settings.tag_weight * has_tags * tag_loss(understood.tags, tags, questions.is_word)
+    tagging = tag_loss(understood.tags, tags, questions.is_word, mean=settings.mean_losses)
+    loss += settings.tag_weight * has_tags * tagging
     if settings.form_weight:
         groups = [example.targets for example in batch]
         loss += settings.form_weight * form_losses(network, understood, groups)
@@ -64,5 +65,5 @@ def form_losses(
         return losses
     forms, memory = network.forms(groups), network.memory(understood)
     log_probabilities = network.form_log_probabilities(memory, forms, network.decoder.steps())
-    own = form_loss(log_probabilities, forms, per_step=network.settings.loss_per_step)
+    own = form_loss(log_probabilities, forms, mean=network.settings.mean_losses)
     return losses.index_add(0, forms.questions, own)

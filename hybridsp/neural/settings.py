@@ -32,8 +32,9 @@ class NetworkSettings:
     tag_weight: float = 0.5  # β
     paraphrase_form_weight: float = 0.1  # λ₁
     paraphrase_type_weight: float = 0.1  # λ₂
-    loss_per_step: bool = False
-    """Divide a form's loss by its length, as Equation 4 does. On small data the heads drown it."""
+    mean_losses: bool = False
+    """Divide the form and tag losses by their lengths, as the paper does. The type loss then
+    drowns them on small data."""
 
     dropout: float = 0.2
     word_dropout: float = 0.04
@@ -42,7 +43,7 @@ class NetworkSettings:
     batch_size: int = 16
     updates: int = 800
     """The most updates. Both figures are for 500 examples, and grow with their number."""
-    learning_rate: float = 0.002
+    learning_rate: float = 0.0015
     encoder_learning_rate: float = 0.00015
     """Of a pretrained encoder."""
     weight_decay: float = 0.05
@@ -83,7 +84,7 @@ PRESETS = {
         tagger_size=300,
         names=False,
         tagged_spans=False,
-        loss_per_step=True,
-        updates=1000,
+        mean_losses=True,
+        updates=700,
     ),
 }

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from hybridsp.actions import Constraint, Need, Prefix, to_steps
 from hybridsp.logic.terms import Term
+from hybridsp.logic.trees import Predicate
 from hybridsp.neural.inputs import Source
 from hybridsp.neural.tensors import pad
 from hybridsp.neural.vocabulary import UNKNOWN, Vocabulary
@@ -25,15 +26,18 @@ class Cue(NamedTuple):
     previous: int
     parent: int
     role: int
+    last_predicate: int
     constraint: Constraint
 
     @classmethod
     def after(cls, prefix: Prefix, source: Source) -> "Cue":
-        hole = prefix.holes[0]
+        hole, steps = prefix.holes[0], source.vocabulary.steps
+        predicates = (step for step in reversed(prefix.steps) if isinstance(step, Predicate))
         return cls(
             source.id_of(prefix.steps[-1]) if prefix.steps else UNKNOWN,
-            UNKNOWN if hole.parent is None else source.vocabulary.steps[hole.parent],
+            UNKNOWN if hole.parent is None else steps[hole.parent],
             _FIRST_ROLES[hole.need] + min(hole.position, _POSITIONS - 1),
+            next(map(steps.__getitem__, predicates), UNKNOWN),
             prefix.constraint,
         )
 
@@ -58,18 +62,19 @@ class Target(NamedTuple):
 class Cues(NamedTuple):
     """A row holds the steps of one form or, in a search, the next step of each in a beam."""
 
-    previous: Tensor  # [row, cue], like the next two
+    previous: Tensor  # [row, cue], like the next three
     parents: Tensor
     roles: Tensor
+    last_predicates: Tensor
     allowed: Tensor  # [row, cue, id]
 
     @classmethod
     def of(
         cls, rows: Sequence[Sequence[Cue]], vocabulary: Vocabulary, device: torch.device
     ) -> "Cues":
-        ids = pad([np.array([cue[:3] for cue in row]) for row in rows], device)
+        ids = pad([np.array([cue[:-1] for cue in row]) for row in rows], device)
         masks = [np.array([vocabulary.allowed(cue.constraint) for cue in row]) for row in rows]
-        return cls(ids[..., 0], ids[..., 1], ids[..., 2], pad(masks, device))
+        return cls._make([*ids.unbind(-1), pad(masks, device)])
 
 
 class Forms(NamedTuple):

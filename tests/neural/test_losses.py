@@ -42,13 +42,13 @@ def test_the_copy_gate_mixes_generating_with_every_offer_of_a_constant():
 
 
 @pytest.mark.parametrize(
-    ("per_step", "expected"),
+    ("mean", "expected"),
     [(False, [-log(0.4), -log(0.5)]), (True, [-log(0.4) / 2, -log(0.5) / 3])],
 )
-def test_form_loss_sums_the_likelihood_of_each_questions_forms(per_step, expected):
+def test_form_loss_sums_the_likelihood_of_each_questions_forms(mean, expected):
     steps = torch.tensor([[4, 0, 0], [4, 5, 6], [7, 8, 9]])
     forms = Forms(None, steps, owners=torch.tensor([0, 0, 2]))
-    loss = form_loss(logs([0.1, 0.3, 0.5]), forms, per_step=per_step)
+    loss = form_loss(logs([0.1, 0.3, 0.5]), forms, mean=mean)
     assert loss.tolist() == pytest.approx(expected)
 
 
@@ -62,6 +62,7 @@ def test_tag_loss_is_a_mean_that_leaves_out_padding():
         logs([[[0.5, 0.25, 0.25], [0.1, 0.1, 0.8], [0.01, 0.9, 0.09]]]),
         tags=torch.tensor([[1, 2, 0]]),
         is_word=torch.tensor([[True, True, False]]),
+        mean=True,
     )
     assert loss.tolist() == pytest.approx([-(log(0.25) + log(0.8)) / 2])
 
@@ -100,7 +101,7 @@ def test_the_loss_of_a_padded_batch_is_that_of_each_question_alone(toy):
         likelihood = sum(exp(forced(network, example.question, form)) for form in example.forms)
         loss = -log(likelihood) if example.forms else 0
         loss -= 0.5 * types[example.label] if example.label else 0
-        loss -= 0.5 * sum(tagged[n][tag] for n, tag in enumerate(tags)) / len(tags) if tags else 0
+        loss -= 0.5 * sum(tagged[n][tag] for n, tag in enumerate(tags)) if tags else 0
         expected.append(loss)
     losses = multi_task_loss(network, [label(example, network) for example, _ in cases])
     assert losses.tolist() == pytest.approx(expected, rel=1e-3, abs=1e-5)

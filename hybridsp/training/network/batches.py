@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 # Sorting this many batches' worth of items by length saves most of the padding.
-_BATCHES_IN_A_POOL = 8
+_BATCHES_IN_A_POOL = 20
 
 
 class Batches(Generic[T]):
