@@ -19,6 +19,7 @@ from running import RUNS, Run, count_ill_typed, measure, score, train
 from hybridsp.data import read_examples, read_paraphrases
 
 HELD_OUT_PAIRS = 500
+QUICK = ("--quick",)
 NO_HEADS = ("--without", "type", "--without", "mentions")
 
 
@@ -33,9 +34,10 @@ def default_runs(data: Path) -> Iterator[Run]:
             *("--schema", mspars / "predicates.txt", "--auxiliary", mspars / "auxiliary.jsonl"),
             *("--paraphrases", data / "paraphrases" / "comqa.tsv"),
         ),
+        QUICK,
     )
     options = ("--supervision", "forms", "--notation", "sparql")
-    yield Run("cwq-default", cwq / "train.jsonl", cwq / "test.jsonl", options)
+    yield Run("cwq-default", cwq / "train.jsonl", cwq / "test.jsonl", options, QUICK)
     for supervision in ("forms", "answers"):
         options = ("--kb", geoquery / "geobase.ttl", "--parser", "neural", "--notation", "prolog")
         files = geoquery / "train.jsonl", geoquery / "test.jsonl"
@@ -51,7 +53,8 @@ def paper_runs(data: Path) -> Iterator[Run]:
     weak = ("--paraphrases", taught)
 
     def run(name: str, examples: Path, *options: str | Path) -> Run:
-        return Run(f"paper-{name}", examples, test, (*paper, *options), ("--paraphrases", held_out))
+        scoring = (*QUICK, "--paraphrases", held_out)
+        return Run(f"paper-{name}", examples, test, (*paper, *options), scoring)
 
     yield run("baseline", whole, *NO_HEADS)
     yield run("mtl", whole)

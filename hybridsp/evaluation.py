@@ -20,6 +20,7 @@ class Failure(StrEnum):
     UNREACHABLE = "unreachable"  # not even a far wider search finds a right form
     LOST = "lost_from_beam"  # the wider search does
     MISRANKED = "misranked"  # a right form is among the candidates, but is not the answer given
+    NOT_PROPOSED = "not_proposed"  # either of the first two, where no wider search was made
 
 
 class FormMark(NamedTuple):
@@ -96,6 +97,7 @@ class Report:
         forms = [mark.form for mark in marks if mark.form]
         types = {name: [f for f in forms if f.type == name] for name in {f.type for f in forms}}
         groups = [*sorted(types.items()), (OVERALL, forms)]
+        kinds = [kind for kind in Failure if kind is not Failure.NOT_PROPOSED or failures[kind]]
         return cls(
             examples=len(marks),
             accuracy=failures[None] / len(marks),
@@ -104,7 +106,7 @@ class Report:
             token_match=_share(form.tokens for form in forms),
             answered=sum(mark.is_answered for mark in marks) / len(marks),
             answered_accuracy=_share(mark.failure is None for mark in marks if mark.is_answered),
-            failures={failure.value: failures[failure] for failure in Failure},
+            failures={failure.value: failures[failure] for failure in kinds},
             type_accuracy=_share(mark.has_right_type for mark in marks),
             mention_accuracy=_share(mark.has_right_mentions for mark in marks),
             consistency=consistency,

@@ -25,8 +25,12 @@ def evaluate(
     kb: KnowledgeSource | None = None,
     notation: str | None = None,
     paraphrases: StrPath | None = None,
+    quick: bool = False,
 ) -> Report:
-    """Score raw questions. Forms are read in `notation`, or else in that of the training forms."""
+    """Score raw questions. Forms are read in `notation`, or else in that of the training forms.
+
+    Unless `quick`, a question with no right candidate is searched again, far more widely.
+    """
     if isinstance(model, Parser) and kb is not None:
         raise HybridspError("a loaded parser has its facts; give kb to Parser.load instead")
     trained = (model if isinstance(model, Parser) else Parser.load(model, kb)).model
@@ -36,15 +40,16 @@ def evaluate(
     pairs = read_paraphrases(paraphrases) if paraphrases else []
     notation = notation or trained.notation
     lessons = preparation.for_scoring(examples, trained.grounding, notation)
-    marker = _Marker(trained, notation or "lambda")
+    marker = _Marker(trained, notation or "lambda", quick)
     read_ahead = trained.read_ahead(examples, lambda example: example.question)
     marks = list(map(marker.mark, track(read_ahead, "Evaluating", len(examples)), lessons))
     return Report.of(marks, marker.consistency(pairs) if pairs else None)
 
 
 class _Marker:
-    def __init__(self, model: Model, notation: str) -> None:
+    def __init__(self, model: Model, notation: str, is_quick: bool) -> None:
         self._model = model
+        self._is_quick = is_quick
         self._notation = notation
         self._kb = model.grounding.kb
 
@@ -82,6 +87,8 @@ class _Marker:
             return None
         if any(map(is_right, forms)):
             return Failure.MISRANKED
+        if self._is_quick:
+            return Failure.NOT_PROPOSED
         reached = any(p.reaches(lesson.question, is_right) for p in self._model.proposers)
         return Failure.LOST if reached else Failure.UNREACHABLE
 

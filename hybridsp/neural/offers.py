@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
+from string import capwords
 from typing import NamedTuple
 
 from hybridsp.actions import Choice, constant_of
@@ -19,7 +20,12 @@ _MAX_BEARERS = 8
 # A few examples may never show that the "York" of "New York" is rarely meant.
 _DOUBTFUL_MATCHES = (Match.NESTED, Match.COMMON, Match.PARTIAL, Match.TYPO)
 _DOUBT = -2.0
-_CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "as typed": str, "title": str.title}
+_CASES: dict[str, Callable[[str], str]] = {
+    "lower": str.lower,
+    "as typed": str,
+    "title": str.title,
+    "title, unless it has capitals": lambda text: capwords(text) if text.islower() else text,
+}
 
 
 class Offer(NamedTuple):

@@ -71,3 +71,5 @@ def test_evaluation_sorts_the_failures(library_model):
     report = hybridsp.evaluate(library_model, [Example(question, tuple(a)) for a in answers])
     assert report.failures == {"unreachable": 1, "lost_from_beam": 0, "misranked": 1}
     assert (report.accuracy, report.oracle_accuracy) == (1 / 3, 2 / 3)
+    quick = hybridsp.evaluate(library_model, [Example(question, ("No Such Book",))], quick=True)
+    assert (quick.failures["not_proposed"], quick.failures["unreachable"]) == (1, 0)

@@ -17,6 +17,7 @@ from hybridsp.evaluation import Report
 @kb_option
 @notation_option("How the examples' forms are written, if not as in training.", None)
 @click.option("--paraphrases", metavar="FILE", help="Pairs of questions whose forms should agree.")
+@click.option("--quick", is_flag=True, help="Skip the wide search that sorts the failures.")
 @json_option
 def evaluate(model: str | None, data: str, as_json: bool, **options: Any) -> None:
     """Score a model on examples, and sort its failures."""
