@@ -29,6 +29,10 @@ class BudgetError(HybridspError):
     """Executing a form would take more work than the budget allows."""
 
 
+class ServerError(HybridspError):
+    """A server cannot be reached, or did not give a whole answer."""
+
+
 class QuestionError(HybridspError):
     """A question is empty or too long."""
 

@@ -39,6 +39,8 @@ class Inspection:
     tables: list[TableLayout]
     skipped: dict[str, str]
     """Why each file that looks like data was not read."""
+    is_sample: bool
+    """Whether the counts are of what was read from a server that holds more."""
 
 
 def inspect(kb: KnowledgeSource | None = None) -> Inspection:
@@ -63,4 +65,5 @@ def inspect(kb: KnowledgeSource | None = None) -> Inspection:
         predicates=predicates,
         tables=table_layouts(facts.notes),
         skipped=facts.notes.get(SKIPPED_NOTE, {}),
+        is_sample=facts.is_sample,
     )

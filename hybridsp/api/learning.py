@@ -17,9 +17,11 @@ from hybridsp.lexicon.prototypes import read_prototypes
 from hybridsp.neural.settings import PRESETS, NetworkSettings
 from hybridsp.notation import NOTATIONS
 from hybridsp.progress import log
+from hybridsp.remote import searching
 from hybridsp.training import preparation, side_data
 from hybridsp.training.network import NetworkPlan
 from hybridsp.training.network.workers import Workers
+from hybridsp.training.parallel import on_cluster
 from hybridsp.training.pipeline import proposers_of, train_model
 
 ExampleSource = StrPath | Sequence[Example]
@@ -42,11 +44,13 @@ def train(
     word_vectors: StrPath | None = None,
     without: Sequence[str] = (),
     effort: float = 1.0,
+    scheduler: str | None = None,
     seed: int = 0,
 ) -> Parser:
     """Learn from the examples' `answers` or `forms`, and save the model to `output` if given.
 
     Until training has finished only checkpoints are written, and only a model is ever replaced.
+    The search runs on all local cores, or on the Dask cluster whose `scheduler` has this address.
     """
     require("supervision", supervision, SUPERVISIONS)
     require("parser", parser, PARSERS)
@@ -84,7 +88,8 @@ def train(
     )
     if "neural" in proposers:
         plan.check()
-    model = train_model(lessons, grounding, proposers, plan, seed)
+    with on_cluster(scheduler), searching(facts):
+        model = train_model(lessons, grounding, proposers, plan, seed)
     model = replace(model, notation=notation if has_forms else None)
     if output is not None and plan.checkpoints and Workers.present().is_first:
         folder.save(model, Path(output))

@@ -14,6 +14,7 @@ from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.sorts import infer_kinds, infer_sorts
 from hybridsp.logic.trees import Predicate
 from hybridsp.notation import read_relation
+from hybridsp.notation.queries.views import NOTE, views_of
 
 Base = TypeVar("Base", bound=KnowledgeBase)
 
@@ -59,4 +60,6 @@ def _define(kb: Base, line: str) -> Base:
     if len(inferred.result) != len(variables):
         raise FileError("what follows := must be a true-or-false formula")
     rows = Executor(kb).rows(relation)
-    return kb.with_relation(predicate, rows, product(*map(sorted, inferred.result)))
+    extended = kb.with_relation(predicate, rows, product(*map(sorted, inferred.result)))
+    extended.notes = kb.notes | {NOTE: views_of(kb) | {predicate: relation}}
+    return extended

@@ -10,7 +10,10 @@ from hybridsp.notation import NOTATIONS
 Command = TypeVar("Command", bound=Callable[..., None])
 
 kb_option = click.option(
-    "--kb", multiple=True, metavar="PATH", help="A file or folder of facts. May be repeated."
+    "--kb",
+    multiple=True,
+    metavar="PATH",
+    help="A file or folder of facts (may be repeated), or a SPARQL or PostgreSQL URL.",
 )
 model_option = click.option("--model", metavar="DIR", help="A folder that `train` wrote.")
 data_option = click.option(

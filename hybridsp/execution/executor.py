@@ -9,6 +9,7 @@ from hybridsp.execution.joins import Joins, is_relation
 from hybridsp.execution.members import Members
 from hybridsp.execution.sets import Sets
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.arrays import distinct
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.operators import AGGREGATES, SUPERLATIVES
 from hybridsp.logic.terms import Const, Lam, Op, Term
@@ -28,6 +29,9 @@ class Executor:
 
     def execute(self, form: Term) -> Denotation:
         """The denotation of a canonical, well-typed form."""
+        if self.kb.server:
+            values = self.kb.server.values(form, self.kb, self.budget)
+            return Denotation(distinct(self.kb.dictionary.encode_all(values)), self.kb)
         return Denotation(_denote(form, self._start()), self.kb)
 
     def rows(self, relation: Term) -> Relation:

@@ -56,7 +56,7 @@ def save(model: Model, folder: Path) -> None:
                     old.rename(folder)
 
 
-def load(folder: Path, open_kb: Callable[[list[Path]], KnowledgeBase | None]) -> Model:
+def load(folder: Path, open_kb: Callable[[list[Path | str]], KnowledgeBase | None]) -> Model:
     """`open_kb` is given the files that the model was trained on, and may open others instead."""
     manifest = _read_manifest(folder)
     try:
@@ -133,14 +133,18 @@ def _read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def _reference(source: Path, folder: Path) -> dict[str, str]:
+def _reference(source: Path | str, folder: Path) -> dict[str, str]:
     """Relative, in case model and facts move together; absolute, in case the model moves alone."""
+    if isinstance(source, str):
+        return {"url": source}
     if source == BUNDLED_FACTS:
         return {}
     return {"relative": Path(os.path.relpath(source, folder)).as_posix(), "absolute": str(source)}
 
 
-def _locate(reference: dict[str, str], folder: Path) -> Path:
+def _locate(reference: dict[str, str], folder: Path) -> Path | str:
+    if "url" in reference:
+        return reference["url"]
     if not reference:
         return BUNDLED_FACTS
     nearby = (folder.resolve() / reference["relative"]).resolve()

@@ -5,7 +5,7 @@ from copy import copy
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Protocol, Self, cast
 
 from hybridsp.errors import FileError
 from hybridsp.kb.arrays import Arrays, Codes
@@ -17,11 +17,20 @@ from hybridsp.kb.names import ByEntity, EntityNames, Shown, index_texts, texts_n
 from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema
 from hybridsp.kb.texts import TextIndex
+from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate
-from hybridsp.logic.values import Entity, Kind, Sort
+from hybridsp.logic.values import Entity, Kind, Sort, Value
 from hybridsp.resources import BUNDLED_FACTS
 
 __all__ = ["Arrays", "KnowledgeBase"]
+
+
+class Server(Protocol):
+    is_sampled: bool
+    """Whether it holds facts that were not read."""
+
+    def values(self, form: Term, kb: "KnowledgeBase", budget: int) -> Iterable[Value]:
+        """All that a form denotes in the server's facts."""
 
 
 class KnowledgeBase:
@@ -34,7 +43,10 @@ class KnowledgeBase:
         index: IndexFolder | None = None,
     ) -> None:
         header, arrays = compiled = compile_facts(facts) if isinstance(facts, Facts) else facts
-        self.sources = tuple(sources)
+        self.sources: Sequence[Path | str] = tuple(sources)
+        """Paths, or a server's URL without its password."""
+        self.server: Server | None = None
+        """Where forms are run, if the facts here are only the names and a sample."""
         self.index = index
         """Where the facts are kept on disk, if they are."""
         self.dictionary = dictionary = Dictionary(arrays)
@@ -58,6 +70,10 @@ class KnowledgeBase:
         given = [Path(path) for path in paths] or [BUNDLED_FACTS]
         compiled, index = load_compiled(given)
         return cls(compiled, [source.resolve() for source in given], index)
+
+    @property
+    def is_sample(self) -> bool:
+        return self.server is not None and self.server.is_sampled
 
     def label(self, entity: Entity) -> str:
         """The name that answers show."""

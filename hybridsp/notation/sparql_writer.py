@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.logic.terms import Const, Free, Term
@@ -29,29 +30,36 @@ from hybridsp.notation.queries.sparql_values import Expression, comparison, cond
 
 _FUNCTIONS = {"count": "COUNT", "sum": "SUM", "average": "AVG", "min": "MIN", "max": "MAX"}
 _NUMBER = frozenset({Kind.NUMBER})
-_ANSWER = "?x"
+
+
+class Query(NamedTuple):
+    prologue: list[str]
+    lines: list[str]
+    columns: list[str]
+    """An ASK query has none."""
+    has_numbers: bool
 
 
 def write(form: Term, names: Names) -> str:
-    mapping = graph_mapping(names.kb if isinstance(names, KnownNames) else None)
-    prologue, query = select(form, mapping)
-    return "\n".join([*prologue, *query])
+    query = select(form, graph_mapping(names.kb if isinstance(names, KnownNames) else None))
+    return "\n".join([*query.prologue, *query.lines])
 
 
-def select(form: Term, mapping: GraphMapping) -> tuple[list[str], list[str]]:
-    """The lines of the prefixes, and those of an ASK query or a SELECT query of one column."""
-    steps, answer = plan(form, mapping.schema, mapping.views)
-    terms = Terms()
-    group = _Group(mapping, terms, NameSupply("x"), {answer: _ANSWER} if answer else {})
+def select(form: Term, mapping: GraphMapping) -> Query:
+    """The query of a form, or of a relation."""
+    steps, variables = plan(form, mapping.schema, mapping.views)
+    terms, names = Terms(), NameSupply()
+    columns = {variable: f"?{names.new('x')}" for variable in variables}
+    group = _Group(mapping, terms, names, columns)
     match steps:
         case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()):
-            query = group.aggregate(only, {}, _ANSWER)[0]
-        case _ if answer:
-            column = _column(group.add(steps).value(answer), _ANSWER)
-            query = _block(f"SELECT DISTINCT {column} WHERE", group.lines)
+            lines, *values = group.aggregate(only, {}, *columns.values())
         case _:
-            query = _block("ASK", group.add(steps).lines)
-    return terms.prologue(), query
+            values = list(map(group.add(steps).value, variables))
+            selected = " ".join(map(_column, values, columns.values()))
+            lines = _block(f"SELECT DISTINCT {selected} WHERE" if columns else "ASK", group.lines)
+    has_numbers = any(Kind.NUMBER in value.kinds for value in values)
+    return Query(terms.prologue(), lines, list(columns.values()), has_numbers)
 
 
 class _Group:

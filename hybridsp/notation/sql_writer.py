@@ -37,16 +37,17 @@ def write(form: Term, names: Names) -> str:
 
 def select(form: Term, mapping: SqlMapping, *, identified: bool) -> Query:
     """Unless rows are `identified`, they are only shown by their labels."""
-    steps, answer = plan(form, mapping.schema, mapping.views)
+    steps, answers = plan(form, mapping.schema, mapping.views)
     scope = Select(mapping, NameSupply(_NAMED))
     match steps:
         case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()):
             query, _, space = scope.aggregate(only)
             return Query(query, [space])
     scope.add(steps)
-    if answer is None:
+    if not answers:
         found = exp.Exists(this=scope.clauses.select([sql.literal(1)]))
         return Query(exp.Select(expressions=[found]), [Space(Kind.BOOLEAN)])
+    (answer,) = answers
     cell = scope.cell(answer) or {Space(Kind.TEXT): exp.null()}
     columns: list[Sql] = []
     for space, value in cell.items():

@@ -23,7 +23,7 @@ def audit(
     taught: Iterable[tuple[Example, Lesson]], kb: KnowledgeBase | None
 ) -> Iterator[tuple[Example, str]]:
     """Each suspect example, with what is wrong with it."""
-    names = _Names(kb) if kb else None
+    names = _Names(kb) if kb and not kb.is_sample else None  # what a sample lacks may well exist
     firsts: dict[str, tuple[Example, Lesson]] = {}
     for example, lesson in taught:
         if names and (unknown := names.objection(example.answer or ())):

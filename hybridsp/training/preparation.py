@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from hybridsp.data import Example, GoldAnswer
-from hybridsp.errors import FileError, FormError, HybridspError
+from hybridsp.errors import FileError, FormError, HybridspError, ServerError
 from hybridsp.execution import Executor
 from hybridsp.hybrid.model import Grounding
 from hybridsp.logic.canonical import canonical
@@ -67,6 +67,8 @@ def _each(
     for example in examples:
         try:
             lessons.append(prepare(example))
+        except ServerError:  # the example is not to blame
+            raise
         except HybridspError as error:
             lessons.append(None)
             part = "in the form, " if isinstance(error, FormError) else ""

@@ -1,11 +1,17 @@
 """Running a written query in an engine that is part of this process."""
 
+import csv
+import sqlite3
+
 import pyoxigraph as ox
 
 from hybridsp import notation
+from hybridsp.execution import Executor
 from hybridsp.kb.loaders.xsd import literal_value
 from hybridsp.notation.queries.graph_mapping import plain_triples
 from hybridsp.notation.queries.rdf_mapping import graph_mapping
+from hybridsp.notation.queries.sql_mapping import PlainLayout
+from tests.remote.samples import comparable
 
 
 class Oxigraph:
@@ -29,3 +35,38 @@ class Oxigraph:
         if isinstance(node, ox.Literal):
             return literal_value(node.value, node.datatype.value)
         return self._labels[node.value]
+
+
+class Sqlite:
+    def __init__(self, kb, path=None):
+        """Opens a database as it is, imports a folder of CSV files, or holds the plain tables."""
+        self._kb, self._database = kb, sqlite3.connect(path if path and path.is_file() else "")
+        if path is None:
+            for table in PlainLayout(kb).tables():
+                self._fill(table.name, table.definition, table.rows)
+        for file in path.glob("*.csv") if path else ():
+            header, *rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
+            columns = ", ".join(f"{_quoted(name)} TEXT" for name in header)
+            self._fill(file.stem, f"CREATE TABLE {_quoted(file.stem)} ({columns})", rows)
+
+    def _fill(self, name, definition, rows):
+        self._database.execute(definition)
+        for row in rows:
+            marks = ", ".join("?" * len(row))
+            self._database.execute(f"INSERT INTO {_quoted(name)} VALUES ({marks})", row)
+
+    def answer(self, form):
+        rows = self._database.execute(notation.write(form, "sql", self._kb))
+        return [value for (value,) in rows if value is not None]
+
+
+def _quoted(name):
+    return '"{}"'.format(name.replace('"', '""'))
+
+
+def assert_agrees(engine, kb, form):
+    found, expected = (
+        comparable(engine.answer(form)),
+        comparable(Executor(kb).execute(form).answer()),
+    )
+    assert found == expected, f"{notation.write(form, kb=kb)} gave {found}, not {expected}"

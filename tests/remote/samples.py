@@ -1,62 +1,68 @@
-"""Random worlds and forms for the engines to answer, with names that need escaping."""
+"""Random worlds, saved as users' files, and random forms about them. Names need escaping."""
 
 from datetime import date, time
+from decimal import Decimal
+from pathlib import Path
 from random import Random
 
-from hybridsp.execution import Executor
-from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.facts import Facts
+import pyoxigraph as ox
+
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import op
-from hybridsp.logic.terms import Atom, Const, Term, fresh, lam, map_children
-from hybridsp.logic.trees import Predicate
+from hybridsp.logic.terms import Const, Term, map_children
 from hybridsp.logic.values import Entity, Value
-from hybridsp.notation.queries.views import NOTE
+from hybridsp.notation.queries.sparql_terms import rdf_literal
 from tests.oracles.random_terms import random_term
 from tests.oracles.random_worlds import random_world
 
-NAMESPACE = "http://example.org/"
 NAMES = {"a": "O'Hare", "b": 'the "B" side', "c": "back\\u0022slash", "d": "%s; -- é", "e": "e"}
-_TEXTS = {"a": 'it\'s "a" \\ {}', "1": "?x } # %s"}
+TEXTS = {"a": 'it\'s "a" \\ {}', "1": "?x } # %s"}
+_NAMESPACE = "http://example.org/"
+_RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+
+# A predicate of three places can only be a view in a user's data.
+DISTANCE = "distance(x, y, n) := border(x, y) ∧ size(y, n)\n"
 
 
-def hostile(value: Value) -> Value:
-    if isinstance(value, Entity):
-        return Entity(NAMES[value.id])
-    return _TEXTS[value] if isinstance(value, str) else value
+def random_facts(seed: int) -> dict[str, list[tuple[Value, ...]]]:
+    facts = random_world(Random(seed)).facts
+    return {
+        name: [tuple(TEXTS.get(c.value, c.value) for c in row) for row in sorted(rows, key=repr)]
+        for name, rows in facts.items()
+        if name != "distance"
+    }
 
 
-def sample(seed: int, count: int = 40) -> tuple[KnowledgeBase, list[Term]]:
-    """The predicate of three places is a view, as it would have to be in a user's data."""
+def random_forms(seed: int, entity, count: int = 40) -> list[Term]:
+    """`entity` gives the entity that each of the letters in `NAMES` stands for."""
+
+    def renamed(term: Term) -> Term:
+        if not isinstance(term, Const):
+            return map_children(term, renamed)
+        value = term.value
+        return Const(entity(value.id) if isinstance(value, Entity) else TEXTS.get(value, value))
+
     random = Random(seed)
-    world, facts = random_world(random), Facts()
-    facts.labels = {Entity(name): name for name in NAMES.values()}
-    for name, rows in world.facts.items():
-        for row in sorted(rows, key=repr) if name != "distance" else ():
-            facts.add(name, *(hostile(individual.value) for individual in row))
-    kb = with_distance(KnowledgeBase(facts))
-    depths = [1, 2, 2, 3] * (count // 4)
-    return kb, [canonical(renamed(random_term(random, depth), hostile)) for depth in depths]
+    return [canonical(renamed(random_term(random, depth))) for depth in [1, 2, 2, 3] * (count // 4)]
 
 
-def with_distance(kb: KnowledgeBase) -> KnowledgeBase:
-    x, y, n = fresh(), fresh(), fresh()
-    view = canonical(lam(x, y, n, op("and", Atom("border", (x, y)), Atom("size", (y, n)))))
-    predicate = Predicate("distance", 3)
-    sorts = [
-        (*pair, size)
-        for pair in kb.schema.signature("border", 2)
-        for _, size in kb.schema.signature("size", 2)
-    ]
-    kb = kb.with_relation(predicate, Executor(kb).rows(view), sorts)
-    kb.notes = kb.notes | {NOTE: {predicate: view}}
-    return kb
+def iri(letter: str) -> Entity:
+    return Entity(f"{_NAMESPACE}things/{letter}'s")
 
 
-def renamed(term: Term, rename) -> Term:
-    if isinstance(term, Const):
-        return Const(rename(term.value))
-    return map_children(term, lambda child: renamed(child, rename))
+def write_graph(seed: int, folder: Path) -> Path:
+    def node(value: Value):
+        return ox.NamedNode(iri(value.id).id) if isinstance(value, Entity) else rdf_literal(value)
+
+    triples = [(node(Entity(k)), ox.NamedNode(_LABEL), ox.Literal(v)) for k, v in NAMES.items()]
+    for name, rows in random_facts(seed).items():
+        term = ox.NamedNode(_NAMESPACE + name)
+        for subject, *rest in rows:
+            statement = (term, node(*rest)) if rest else (ox.NamedNode(_RDF_TYPE), term)
+            triples.append((node(subject), *statement))
+    ox.serialize([ox.Triple(*triple) for triple in triples], folder / "world.nt")
+    (folder / "world.views").write_text(DISTANCE, encoding="utf-8")
+    return folder / "world.nt"
 
 
 def comparable(values) -> set:
@@ -65,6 +71,6 @@ def comparable(values) -> set:
     def plain(value):
         if isinstance(value, date | time):
             return value.isoformat()
-        return round(float(value), 9) if isinstance(value, int | float) else value
+        return float(f"{value:.12g}") if isinstance(value, int | float | Decimal) else value
 
     return set(map(plain, values))

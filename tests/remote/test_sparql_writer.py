@@ -4,27 +4,22 @@ import json
 
 import pytest
 
-from hybridsp import notation
-from hybridsp.execution import Executor
+from hybridsp import KnowledgeBase, notation
 from tests.oracles.samples import SEEDS
-from tests.remote.engines import Oxigraph
-from tests.remote.samples import comparable, sample
-
-
-def assert_agrees(engine, kb, form):
-    expected = Executor(kb).execute(form).answer()
-    assert comparable(engine.answer(form)) == comparable(expected), notation.write(form, kb=kb)
+from tests.remote.engines import Oxigraph, assert_agrees
+from tests.remote.samples import iri, random_forms, write_graph
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_forms(seed):
-    kb, forms = sample(seed)
-    engine = Oxigraph(kb)
-    for form in forms:
+def test_random_forms(seed, tmp_path):
+    path = write_graph(seed, tmp_path)
+    kb = KnowledgeBase.load(path)
+    engine = Oxigraph(kb, path)
+    for form in random_forms(seed, iri):
         assert_agrees(engine, kb, form)
 
 
 def test_geoquery(shared_data, geobase):
-    engine = Oxigraph(geobase)
+    engine = Oxigraph(geobase, shared_data / "geoquery" / "geobase.ttl")
     for line in (shared_data / "geoquery" / "train.jsonl").read_text().splitlines():
         assert_agrees(engine, geobase, notation.read(json.loads(line)["form"], "prolog", geobase))

@@ -30,6 +30,8 @@ def inspect(kb: tuple[str, ...], as_json: bool) -> None:
 
 def _report(found: Inspection) -> Iterator[str]:
     yield f"{', '.join(found.sources)}: {found.entities:,} entities, {found.facts:,} facts"
+    if found.is_sample:
+        yield "These counts are of the names and a sample; forms run on all the server's facts."
     yield from _section(
         "Types",
         ([t.name, f"{t.count:,}", _values(t.samples), _words(t.words)] for t in found.types),

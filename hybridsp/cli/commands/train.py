@@ -44,6 +44,9 @@ from hybridsp.cli.options import data_option, kb_option, notation_option
     default=1.0,
     help="Scales the network's training time.",
 )
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Search on this Dask cluster, not on the local cores."
+)
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, help="Fixes all chance.")
 def train(data: str, output: str, **options: Any) -> None:
     """Learn a model from questions with their answers or their forms."""

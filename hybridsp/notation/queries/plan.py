@@ -4,6 +4,7 @@ SPARQL cannot pass a variable into a subquery, so a `Choice` or `Aggregate` stan
 steps bind every variable that they use, and its rows are joined to the rest afterwards.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -95,5 +96,15 @@ Steps = tuple[Step, ...]
 
 class Plan(NamedTuple):
     steps: Steps
-    answer: Free | None
-    """None if the answer is whether there is any row."""
+    columns: tuple[Free, ...]
+    """With none, the answer is whether there is any row."""
+
+
+def all_steps(steps: Steps) -> Iterator[Step]:
+    """Each step, and those inside it."""
+    for step in steps:
+        yield step
+        if isinstance(step, Absent | Aggregate):
+            yield from all_steps(step.steps)
+        for branch in step.branches if isinstance(step, Choice) else ():
+            yield from all_steps(branch)

@@ -61,16 +61,14 @@ _ENTITY = Sort.whole(Kind.ENTITY)
 
 
 def plan(form: Term, schema: Vocabulary | None, definitions: Mapping[Predicate, Term]) -> Plan:
-    """The plan of a canonical, well-typed form."""
+    """The plan of a canonical, well-typed form, or of a relation."""
     scope = _Scope(schema, iter(range(_MAX_STEPS)))
     if is_value(form):
         answer = fresh()
         form = lam(answer, op("=", answer, form))
     variables, body = open_relation(without_most(without_views(form, definitions)))
-    if len(variables) > 1:
-        raise InexpressibleError("it is a relation, which has no answer")
     scope.solve(body, variables)
-    return Plan(scope.steps, variables[0] if variables else None)
+    return Plan(scope.steps, tuple(variables))
 
 
 class _Taken(NamedTuple):

@@ -18,6 +18,9 @@ from hybridsp.notation.queries.table_mapping import TableMapping
 NOTE = "postgresql"
 """In `KnowledgeBase.notes`: a `ServerTable` for each table, by its name in the layouts."""
 
+ROW_ADDRESS = sql.joined(*(sql.as_text(sql.column(name)) for name in ("tableoid", "ctid")))
+"""What tells apart the rows of a table with no key, in all its partitions."""
+
 _TYPES = {Kind.NUMBER: "NUMERIC", Kind.BOOLEAN: "BOOLEAN", Kind.DATE: "DATE", Kind.TIME: "TIME"}
 
 
@@ -64,7 +67,10 @@ class PostgresMapping(TableMapping):
         return [table.key, table.naming, columns]
 
     def _row_number(self, table: str) -> Sql:
-        return sql.joined(sql.as_text(sql.column("tableoid")), sql.as_text(sql.column("ctid")))
+        return ROW_ADDRESS.copy()
+
+    def _text(self, value: Sql) -> Sql:
+        return value if isinstance(value, exp.Cast) else sql.as_text(value)
 
     def _cell(self, table: str, column: str) -> Sql:
         return cast_column(column, self._tables[table]["casts"].get(column, ()))

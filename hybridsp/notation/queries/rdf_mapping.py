@@ -79,6 +79,9 @@ class RdfGraph(KnownGraph):
         if source["missing"]:
             placeholders = ", ".join(map(terms.literal, source["missing"]))
             lines.append(f"FILTER (STR({places[1]}) NOT IN ({placeholders}))")
+        if source["converted"] == "number" and not source["strays"]:  # a sample may not show all
+            number = self.reading(predicate, 1, terms).replace("{}", places[1])
+            lines.append(f"FILTER (isNumeric({number}))")
         if vocabulary.is_annotation(source["iri"]):
             lines += _is_no_vocabulary(places[0], terms, names)
         return lines

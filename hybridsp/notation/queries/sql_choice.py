@@ -1,6 +1,7 @@
 """Which of the SQL mappings fits a knowledge base."""
 
 import json
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -42,7 +43,7 @@ def _spellings(kb: KnowledgeBase) -> dict[str, TableSpellings]:
     """The cells are not kept once they are facts, so the files are read once more."""
 
     def build() -> Arrays:
-        located = locate(kb.sources)
+        located = locate(list(map(Path, kb.sources)))
         settings = read_settings(located.settings)
         tables = prepare_tables(named_apart(gather_sources(located, settings).tables), settings)
         found = find_spellings(with_overrides(tables, settings), table_layouts(kb.notes), kb)

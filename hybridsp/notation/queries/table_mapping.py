@@ -139,6 +139,9 @@ class TableMapping(SqlMapping):
         cell = sql.column(column)
         return exp.func("LTRIM", cell) if self._spellings[table]["is_indented"] else cell
 
+    def _text(self, value: Sql) -> Sql:
+        return value
+
     def _identifying(self, table: TableLayout) -> Sequence[str]:
         has_names = self._spellings[table.name]["has_unique_labels"]
         return table.key or (table.naming if has_names else ())
@@ -150,7 +153,7 @@ class TableMapping(SqlMapping):
             value, tests = self._value(table, table.column(name))
             if self._spellings[table.name]["columns"][name]["missing"]:
                 value = exp.Case().when(exp.and_(*tests), value)
-            parts.append(value)
+            parts.append(self._text(value))
         text, *others = parts
         for part in others:
             text = sql.first_given(sql.joined(text, sql.literal(separator), part), text, part)
