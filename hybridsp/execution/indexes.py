@@ -26,6 +26,7 @@ from hybridsp.logic.trees import Predicate
 SMALL = 4096
 """The most rows of a relation that are also held as Python sets."""
 _SINGLE_LOOKUPS = 6  # keys that are found sooner one by one than as an array
+_BULK = 64  # a search for a key costs as much as so many entries of a table of offsets
 _SCAN_SHARE = 6  # reading every row beats an index that leads to more than one row in so many
 
 Pairs = tuple[Codes, Codes]
@@ -53,7 +54,7 @@ class Column:
     def ranges(self, keys: Codes) -> Pairs:
         """Where each key's rows start in the index, and how many there are."""
         stored = self._index.keys
-        if self._offsets is None and len(keys) * 64 > len(stored) > 0:
+        if self._offsets is None and len(stored) and len(keys) * _BULK > len(stored) + stored[-1]:
             # A missing value, -1, gets the first offset twice, and a code past the end the last.
             self._offsets = np.concatenate([[0, 0], np.bincount(stored).cumsum()])
         if self._offsets is None:

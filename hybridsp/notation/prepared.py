@@ -15,7 +15,7 @@ from hybridsp.errors import FormError
 from hybridsp.logic.terms import Const, Term, Var, with_children
 from hybridsp.logic.values import Value
 from hybridsp.notation.names import KnownNames
-from hybridsp.notation.syntax import MAX_LENGTH, Node, Place
+from hybridsp.notation.syntax import Node, Place
 from hybridsp.notation.tokens import read_literal
 
 # As in grammars/tokens.lark.
@@ -23,6 +23,7 @@ QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|''|[^'\\\n])*'"""
 NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
+_MAX_LENGTH = 2000  # longer texts seldom recur, and to search them for tokens can take long
 _MAX_SHAPES = 4096
 _MAX_TOKENS = 1 << 15
 
@@ -57,7 +58,7 @@ class PreparedReader:
         self._builders: dict[Hashable, _Builder] = {}
 
     def read(self, text: str) -> Term:
-        if len(text) > MAX_LENGTH:
+        if len(text) > _MAX_LENGTH:
             return self._read(text, self._names)
         pieces: list[Hashable] = [*self._holes.pattern.split(text)]
         constants: list[Const] = []
@@ -97,7 +98,7 @@ def literal_hole(token: str) -> Hole | None:
     return Hole(token if value == 1 else (kind, type(value) is int and value > 1), [value])
 
 
-def _builder(term: Term, positions: dict[Hashable, int]) -> _Builder | None:
+def _builder(term: Term, positions: dict[tuple[object, ...], int]) -> _Builder | None:
     """What makes the term over other constants; None if it has none of them."""
     if type(term) is Const:
         return itemgetter(positions[term.key]) if term.key in positions else None
