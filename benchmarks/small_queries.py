@@ -52,7 +52,9 @@ def oxigraph(path: Path, kb: KnowledgeBase) -> Run:
         found: Any = store.query(query)
         if isinstance(found, pyoxigraph.QueryBoolean):
             return [bool(found)]
-        return [labels.get(text := node.value) or literal(text) for (node,) in found if node is not None]
+        return [
+            labels.get(text := node.value) or literal(text) for (node,) in found if node is not None
+        ]
 
     return run
 
@@ -62,7 +64,9 @@ def rdflib_graph(path: Path, kb: KnowledgeBase) -> Run:
 
     def run(query: str) -> list[Any]:
         found: Any = graph.query(query)
-        return [labels.get(text := str(node)) or literal(text) for (node,) in found if node is not None]
+        return [
+            labels.get(text := str(node)) or literal(text) for (node,) in found if node is not None
+        ]
 
     return run
 
@@ -111,10 +115,17 @@ def report_queries(folder: Path, clock: Clock) -> None:
         ("hybridsp, lambda", ours("lambda"), texts["lambda"], 1),
         ("Oxigraph", oxigraph(path, kb), texts["sparql"], 1),
         ("SQLite", sqlite(kb), texts["sql"], 1),
-        (f"rdflib, one query in {RDFLIB_STRIDE}", rdflib_graph(path, kb), texts["sparql"], RDFLIB_STRIDE),
+        (
+            f"rdflib, one query in {RDFLIB_STRIDE}",
+            rdflib_graph(path, kb),
+            texts["sparql"],
+            RDFLIB_STRIDE,
+        ),
     ]:
         times, answers = passes(run, [queries[0], *queries[1::stride]], clock)
-        for query, found, wanted in zip(queries[1::stride], answers, expected[::stride], strict=True):
+        for query, found, wanted in zip(
+            queries[1::stride], answers, expected[::stride], strict=True
+        ):
             if found != wanted:
                 raise SystemExit(f"{name} gives another answer to\n{query}")
         cells = (f"{time:10.0f}{time / base:8.1f}" for time, base in zip(times, own, strict=True))
@@ -199,7 +210,10 @@ def report_candidates(folder: Path, questions: int, clock: Clock) -> None:
     peer.stop()
     pairs.sort()
     print(f"\n{len(forms):,} candidates of {questions} questions: {mean:.0f} microseconds each")
-    for name, kept in [("a sample", pairs), ("less Oxigraph's slowest 1%", pairs[: -len(pairs) // 100])]:
+    for name, kept in [
+        ("a sample", pairs),
+        ("less Oxigraph's slowest 1%", pairs[: -len(pairs) // 100]),
+    ]:
         theirs, ours = map(statistics.mean, zip(*kept, strict=True))
         print(f"{name}: Oxigraph {theirs:.0f}, ours {ours:.0f}, ratio {theirs / ours:.0f}")
     print(f"median ratio: {statistics.median(theirs / ours for theirs, ours in pairs):.0f}")

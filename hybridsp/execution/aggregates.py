@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridsp.execution.members import Mask, run_starts
+from hybridsp.execution.members import Mask
+from hybridsp.kb.arrays import run_starts
 from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
 from hybridsp.kb.relation import row_keys
 from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST

@@ -9,16 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridsp.execution.members import (
-    Many,
-    Members,
-    codes_of,
-    contains,
-    distinct,
-    from_sorted,
-    run_starts,
-)
+from hybridsp.execution.members import Many, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.arrays import run_starts
 from hybridsp.kb.dictionary import Codes, Dictionary
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.trees import Predicate

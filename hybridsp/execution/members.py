@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hybridsp.kb.dictionary import Codes
+from hybridsp.kb.arrays import Codes, run_starts
 
 Mask = NDArray[np.bool_]
 
@@ -114,14 +114,6 @@ def union(sets: Sequence[Members]) -> Members:
     if len(small) == len(sets):
         return frozenset().union(*small)
     return distinct(np.concatenate([codes_of(members) for members in sets]))
-
-
-def run_starts(keys: NDArray[np.generic]) -> Mask:
-    """Where a sorted array holds a new value."""
-    starts = np.empty(len(keys), np.bool_)
-    starts[:1] = True
-    np.not_equal(keys[1:], keys[:-1], out=starts[1:])
-    return starts
 
 
 def _mask_of(codes: Codes, top: int) -> Mask:

@@ -33,8 +33,9 @@ class Numbering(Generic[Key]):
 
 def run_starts(keys: NDArray[Any]) -> NDArray[np.bool_]:
     """Where a sorted array holds a new value."""
-    starts = np.ones(len(keys), np.bool_)
-    starts[1:] = keys[1:] != keys[:-1]
+    starts = np.empty(len(keys), np.bool_)
+    starts[:1] = True
+    np.not_equal(keys[1:], keys[:-1], out=starts[1:])
     return starts
 
 

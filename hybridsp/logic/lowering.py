@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hybridsp.errors import FormError
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import AGGREGATES, ORDERINGS, TRUE, conjoin, exists, op
+from hybridsp.logic.patterns import Patterns, shape_of
 from hybridsp.logic.reduction import beta_normal
 from hybridsp.logic.terms import Atom, Const, Free, Lam, Term, apply, fresh, lam, substitute
 from hybridsp.logic.trees import Aggregate, Builtin, Execute, Head, Join, Mark, Predicate, Tree
@@ -16,6 +17,8 @@ from hybridsp.logic.typecheck import type_of
 
 _QUANTIFIERS = (Builtin.SOME, Builtin.EVERY, Builtin.NO, Builtin.MOST)
 _RANKERS = (Builtin.ARGMAX, Builtin.ARGMIN, Builtin.MORE, Builtin.LESS)
+
+_LOWERED = Patterns()  # the trees of a search have few shapes
 
 Conditions = tuple[Term, ...]
 
@@ -58,6 +61,11 @@ class _Denotation(NamedTuple):
 
 def lower(tree: Tree) -> Term:
     """The canonical form of a tree: a formula, or the set or relation that its root ranges over."""
+    shape, names = shape_of(tree)
+    return _LOWERED.fill(shape, names) or _LOWERED.keep(shape, names, _lower(tree))
+
+
+def _lower(tree: Tree) -> Term:
     denotation = _denote(tree)
     if any(column.store for column in denotation.columns):
         raise FormError("the tree has a mark that no X edge executes")

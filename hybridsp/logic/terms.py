@@ -34,11 +34,12 @@ class Term:
     _hash: int
 
     def _summarise(self, head: tuple[Any, ...], children: tuple["Term", ...] = ()) -> None:
-        loose, free, reducible, key, digest = 0, _NO_VARIABLES, False, [head], hash(head)
+        loose, free, reducible, key = 0, _NO_VARIABLES, False, [head]
+        hashes: list[object] = [head]
         for child in children:
             loose |= child.loose
             key.append(child.key)
-            digest = hash((digest, child._hash))
+            hashes.append(child._hash)
             if child.reducible:
                 reducible = True
             if child.free:
@@ -48,7 +49,7 @@ class Term:
         self.loose = loose
         self.free = free
         self.reducible = reducible
-        self._hash = digest
+        self._hash = hash(tuple(hashes))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._hash == other._hash and self.key == other.key

@@ -5,14 +5,13 @@ more than how the values are ordered. Where both are the same, so is all but the
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache, partial
-from operator import itemgetter
+from functools import lru_cache
 from typing import NamedTuple
 
 from hybridsp.errors import FormError
-from hybridsp.logic.terms import Const, Term, Var, with_children
+from hybridsp.logic.patterns import Patterns, order_of
+from hybridsp.logic.terms import Const, Term
 from hybridsp.logic.values import Value
 from hybridsp.notation.names import KnownNames
 from hybridsp.notation.syntax import Node, Place
@@ -24,7 +23,6 @@ NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
 _MAX_LENGTH = 2000  # longer texts seldom recur, and to search them for tokens can take long
-_MAX_SHAPES = 4096
 _MAX_TOKENS = 1 << 15
 
 
@@ -46,16 +44,13 @@ class Holes(NamedTuple):
     """None for a token that rules out reuse."""
 
 
-_Builder = Callable[[Sequence[Const]], Term]
-
-
 class PreparedReader:
     def __init__(
         self, read: Callable[[str, KnownNames], Term], holes: Holes, names: KnownNames
     ) -> None:
         self._read, self._holes, self._names = read, holes, names
         self._described = lru_cache(_MAX_TOKENS)(self._describe)
-        self._builders: dict[Hashable, _Builder] = {}
+        self._patterns = Patterns()
 
     def read(self, text: str) -> Term:
         if len(text) > _MAX_LENGTH:
@@ -68,16 +63,9 @@ class PreparedReader:
             pieces[at] = described[0]
             constants += described[1]
         if len(constants) > 1:
-            keys = [constant.key for constant in constants]
-            pieces += map(partial(bisect_left, sorted(keys)), keys)
-        if build := self._builders.get(shape := tuple(pieces)):
-            return build(constants)
-        form = self._read(text, self._names)
-        if len(self._builders) >= _MAX_SHAPES:
-            self._builders.clear()
-        positions = {constant.key: at for at, constant in enumerate(constants)}
-        self._builders[shape] = _builder(form, positions) or (lambda _: form)
-        return form
+            pieces += order_of(constants)
+        form = self._patterns.fill(shape := tuple(pieces), constants)
+        return form or self._patterns.keep(shape, constants, self._read(text, self._names))
 
     def _describe(self, token: str) -> tuple[Hashable, list[Const]] | None:
         if (hole := self._holes.describe(token, self._names)) is None:
@@ -96,24 +84,3 @@ def literal_hole(token: str) -> Hole | None:
     if value is None:
         return None
     return Hole(token if value == 1 else (kind, type(value) is int and value > 1), [value])
-
-
-def _builder(term: Term, positions: dict[tuple[object, ...], int]) -> _Builder | None:
-    """What makes the term over other constants; None if it has none of them."""
-    if type(term) is Const:
-        return itemgetter(positions[term.key]) if term.key in positions else None
-    changes = [
-        (at, build)
-        for at, child in enumerate(term.children)
-        if type(child) is not Var and (build := _builder(child, positions))
-    ]
-    if not changes:
-        return None
-
-    def rebuild(constants: Sequence[Const]) -> Term:
-        children = list(term.children)
-        for at, build in changes:
-            children[at] = build(constants)
-        return with_children(term, children)
-
-    return rebuild

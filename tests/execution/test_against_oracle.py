@@ -23,7 +23,12 @@ LARGE = [
 ]
 SPARSE = [
     *LARGE,
-    *((members, "_SPARSE", 0), (indexes, "_SCAN_SHARE", 0), (indexes, "_BULK", 0), (ordered, "_FIRST_ROWS", 1)),
+    *(
+        (members, "_SPARSE", 0),
+        (indexes, "_SCAN_SHARE", 0),
+        (indexes, "_BULK", 0),
+        (ordered, "_FIRST_ROWS", 1),
+    ),
     *((planning, "_COST_OF_A_TEST", 0), (planning, "_COST_OF_A_CALL", 0)),
 ]
 

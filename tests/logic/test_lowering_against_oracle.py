@@ -1,15 +1,18 @@
 """Lowering and then executing agrees with the direct interpreter on random trees."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from random import Random
 
 import pytest
 
 from hybridsp.execution import Executor
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.lowering import lower
+from hybridsp.logic.lowering import _lower, lower
 from hybridsp.logic.terms import Const
-from hybridsp.logic.trees import Aggregate, Builtin, Edge, Execute, Mark, Tree
+from hybridsp.logic.trees import Aggregate, Builtin, Edge, Execute, Mark, Predicate, Tree
 from hybridsp.logic.typecheck import check
+from hybridsp.logic.values import Entity
 from tests.oracles.interpreter import interpret
 from tests.oracles.random_trees import random_tree
 from tests.oracles.samples import SEEDS, sample
@@ -25,6 +28,24 @@ def test_lowering_agrees_with_the_direct_interpreter(seed: int) -> None:
         check(form, kb.schema)
         assert canonical(form) == form, tree
         assert set(map(Const, executor.execute(form))) == interpret(tree, world), tree
+
+
+def renamed(tree: Tree, names: dict[str, str]) -> Tree:
+    head = tree.head
+    if isinstance(head, Predicate):
+        head = Predicate(names[head.name], head.arity)
+    elif isinstance(head, Const) and isinstance(head.value, Entity):
+        head = Const(Entity(names[head.value.id]))
+    return Tree(head, tuple(Edge(edge, renamed(child, names)) for edge, child in tree.edges))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_tree_of_a_known_shape_lowers_as_it_would_afresh(seed: int) -> None:
+    chance = Random(seed)
+    for tree in sample(seed, random_tree)[1]:
+        for _ in range(6):
+            other = renamed(tree, defaultdict(lambda: chance.choice("abcde")))
+            assert lower(other) == _lower(other), other
 
 
 def edges_of(tree: Tree) -> Iterator[Edge]:
