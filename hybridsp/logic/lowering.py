@@ -16,7 +16,8 @@ from hybridsp.logic.trees import Aggregate, Builtin, Execute, Head, Join, Mark, 
 from hybridsp.logic.typecheck import type_of
 
 _QUANTIFIERS = (Builtin.SOME, Builtin.EVERY, Builtin.NO, Builtin.MOST)
-_RANKERS = (Builtin.ARGMAX, Builtin.ARGMIN, Builtin.MORE, Builtin.LESS)
+_SUPERLATIVES = (Builtin.ARGMAX, Builtin.ARGMIN, Builtin.TOP, Builtin.BOTTOM)
+_RANKERS = (*_SUPERLATIVES, Builtin.MORE, Builtin.LESS)
 
 _LOWERED = Patterns()  # the trees of a search have few shapes
 
@@ -115,7 +116,7 @@ def _leaf(tree: Tree) -> _Denotation:
             condition = op(name, a, b)
         case Builtin.UNION:
             components, condition = (a, b, c), op("or", apply(a, c), apply(b, c))
-        case Builtin.ARGMAX | Builtin.ARGMIN:
+        case Builtin() if head in _SUPERLATIVES:
             condition = apply(op(head.value, Lam(TRUE), a, _rank(tree)), b)
         case Builtin.MORE | Builtin.LESS:
             order, best = (">", "max") if head is Builtin.MORE else ("<", "min")
@@ -136,7 +137,7 @@ def _rank(tree: Tree) -> Const:
 
 
 def _is_rank(tree: Tree, relation: object) -> bool:
-    return tree.head in (Builtin.ARGMAX, Builtin.ARGMIN) and relation == Join(3, 1)
+    return tree.head in _SUPERLATIVES and relation == Join(3, 1)
 
 
 def _null_like(other: _Denotation) -> _Denotation:
@@ -263,13 +264,14 @@ def _compare(
         raise FormError("a C mark needs a unary node above it, whose members are compared")
     members, *rest = others
     (member,) = members.components
-    if len(column.components) == 1:
+    aggregate, child = _summary(child)
+    if aggregate or len(column.components) == 1:
         degree: Term = fresh()
         grouped = _aggregate(_Denotation((column, *others), conditions))
         # Only a marked column has a base, and so members with a count of zero.
         counted = () if members.store else _hide(column.components, conditions)
-        count = op("=", degree, op("count", grouped.root.components[0]))
-        conditions = (*grouped.conditions, *counted, count)
+        summary = op("=", degree, op(aggregate or "count", grouped.root.components[0]))
+        conditions = (*grouped.conditions, *counted, summary)
     else:
         degree = column.components[1]
         conditions = _hide(column.components[:1] + column.components[2:], conditions)
@@ -285,3 +287,11 @@ def _compare(
         measured = apply(pairs.root.components[0], member, first)
         verdict = _hide(judge.root.components, (measured, *judge.conditions))
     return _Denotation(others, (*pairs.conditions, *verdict))
+
+
+def _summary(child: Tree) -> tuple[str | None, Tree]:
+    """The aggregate that a C edge leads through, if any, and the child that judges the degrees."""
+    match child:
+        case Tree(Builtin(value=name), ((Mark.COMPARE, judge),)) if name in AGGREGATES:
+            return name, judge
+    return None, child

@@ -33,6 +33,8 @@ class Builtin(Enum):
     AT_LEAST = ">="
     ARGMAX = "argmax"  # (S of member-degree pairs, winner, rank); the rank is 1 unless joined
     ARGMIN = "argmin"
+    TOP = "top"  # (S of member-degree pairs, winner, k): fewer than k members beat the winner
+    BOTTOM = "bottom"
     MORE = "more"  # (S of member-degree pairs, x, y): x has a greater degree than y
     LESS = "less"
     SOME = "some"  # (restrictor A, scope B)
@@ -59,7 +61,9 @@ class Mark(Enum):
 
     EXTRACT = "E"  # the child is null
     QUANTIFY = "Q"  # the child is a quantifier
-    COMPARE = "C"  # the child is a superlative, a comparative, or a set that holds the degree
+    # The child is a superlative, a comparative, or a set that holds the degree. Or it is an
+    # aggregate, which makes one degree of a member's many and passes it to its own C child.
+    COMPARE = "C"
 
 
 @dataclass(frozen=True)

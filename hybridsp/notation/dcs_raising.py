@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hybridsp.errors import InexpressibleError
-from hybridsp.logic.operators import ORDERINGS, TRUE, conjoin, conjuncts, exists, op
+from hybridsp.logic.operators import AGGREGATES, ORDERINGS, TRUE, conjoin, conjuncts, exists, op
 from hybridsp.logic.terms import App, Atom, Const, Free, Op, Term, apply, fresh, lam, map_children
 from hybridsp.logic.trees import (
     NULL,
@@ -218,16 +218,16 @@ class _Builder:
                 return _denied(variable, only_about(variable, inner))
         counts = [child for child in part.children if child.free and is_aggregate(child)]
         match counts:
-            case [Op("count", (members,)) as count] if not isinstance(part, App):
-                degree = fresh()
-                test = map_children(part, _once(count, degree))
+            case [Op(name, (members,)) as aggregate] if not isinstance(part, App):
+                degree, marks = fresh(), self._marks
+                test = map_children(part, _once(aggregate, degree))
+                judge = _without_null_root(self._branch(degree, test))
                 counted, path = open_set(only_about(variable, members))
-                marks, judge = self._marks, self._branch(degree, test)
-                if marks == self._marks:
-                    return _set(
-                        variable, path, _Marking(counted, Mark.COMPARE, _without_null_root(judge))
-                    )
-        raise InexpressibleError("it can test each member by a count, but by no other aggregate")
+                by_count = path, _Marking(counted, Mark.COMPARE, judge)
+                found = by_count if name == "count" else _summarised(aggregate, judge)
+                if found and marks == self._marks:
+                    return _set(variable, *found)
+        raise InexpressibleError("it can test each member by one aggregate of one predicate only")
 
 
 def _without_null_root(judge: Tree) -> Tree:
@@ -276,7 +276,22 @@ def _superlative(winners: Op) -> Tree:
     if counted := counted_in(degree, measure):
         variable, measure = open_set(counted)
         marking = _Marking(variable, Mark.COMPARE, ranker)
+    match measure:
+        case Op("=", (left, aggregate)) if left == degree:
+            measure, marking = _summarised(aggregate, ranker) or (measure, marking)
     return _scoped(_set(member, conditions), _set(member, measure, marking))
+
+
+def _summarised(aggregate: Term, judge: Tree) -> tuple[Term, _Marking] | None:
+    """The path to the values of a member's sum or average, and the mark that judges the result."""
+    if not (isinstance(aggregate, Op) and aggregate.operator in AGGREGATES):
+        return None
+    variables, formula = open_table(aggregate.children[0])
+    roots = [p for p in conjuncts(formula) if isinstance(p, Atom) and p.children == (*variables,)]
+    if len(variables) != 2 or not roots:
+        return None
+    child = Tree(Builtin(aggregate.operator)).attach(Mark.COMPARE, judge)
+    return formula, _Marking(variables[1], Mark.COMPARE, child, is_degree=True)
 
 
 def _aggregate(aggregate: Term) -> Tree:

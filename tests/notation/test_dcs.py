@@ -22,6 +22,11 @@ from hybridsp.notation import read, read_tree, write, write_tree
             "⟨null; X12:⟨state; E:⟨null⟩; 1/2:⟨loc; 1/1:⟨city; C:⟨argmin⟩⟩⟩⟩⟩",
             "argmin(state, λx.count(λy.city(y) ∧ loc(y, x)))",
         ),
+        ("⟨null; X12:⟨city; E:⟨null⟩; 1/1:⟨size; C:⟨top; 3/1:⟨2⟩⟩⟩⟩⟩", "top(city, size, 2)"),
+        (
+            "⟨null; X12:⟨state; E:⟨null⟩; 1/2:⟨loc; 1/1:⟨null; 1/1:⟨size; C:⟨sum; C:⟨argmax⟩⟩⟩⟩⟩⟩⟩",
+            "argmax(state, λx.sum(λy.loc(y, x), size))",
+        ),
         (
             "⟨null; X12:⟨river; E:⟨null⟩; 1/1:⟨traverse; 2/1:⟨state; Q:⟨every⟩⟩⟩⟩⟩",
             "λx.river(x) ∧ ∀y.state(y) → traverse(x, y)",

@@ -14,6 +14,7 @@ from tests.oracles.world import (
     World,
     best_degrees,
     compare,
+    leaders,
     quantify,
     winners,
 )
@@ -21,7 +22,7 @@ from tests.oracles.world import (
 Cell = tuple[Any, ...]
 """The value of one node: a tuple of individuals and of sets that Σ made."""
 
-_RANKERS = (Builtin.ARGMAX, Builtin.ARGMIN, Builtin.MORE, Builtin.LESS)
+_RANKERS = (Builtin.ARGMAX, Builtin.ARGMIN, Builtin.TOP, Builtin.BOTTOM, Builtin.MORE, Builtin.LESS)
 
 
 class Store(NamedTuple):
@@ -112,11 +113,12 @@ class _Interpreter:
                 return (cell for cell in results if cell[1])
             case Builtin.UNION:
                 return ((a, b, *x) for a, b in product(sets, repeat=2) for x in a | b)
-            case Builtin.ARGMAX | Builtin.ARGMIN:
+            case Builtin.ARGMAX | Builtin.ARGMIN | Builtin.TOP | Builtin.BOTTOM:
                 ranks = [child.head for edge, child in tree.edges if edge == Join(3, 1)]
                 rank: Any = ranks[0] if ranks else Const(1)
-                largest = head is Builtin.ARGMAX
-                return ((s, x, rank) for s in sets for x in winners(s, largest, rank.value))
+                largest = head in (Builtin.ARGMAX, Builtin.TOP)
+                best = leaders if head in (Builtin.TOP, Builtin.BOTTOM) else winners
+                return ((s, x, rank) for s in sets for x in best(s, largest, rank.value))
             case Builtin.MORE | Builtin.LESS:
                 return ((s, x, y) for s in sets for x, y in _outranking(s, head is Builtin.MORE))
         return (pair for pair in product(sets, repeat=2) if quantify(head.value, *pair))

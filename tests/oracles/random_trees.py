@@ -154,6 +154,9 @@ class _Trees:
         if random.random() < 0.3:
             comparative = _Subtree(Tree(random.choice([Builtin.MORE, Builtin.LESS])))
             return self.values(Kind.ENTITY, min(depth, 1), 0).under(comparative, 3).tree
+        if random.random() < 0.2:
+            cutoff = Tree(random.choice([Builtin.TOP, Builtin.BOTTOM]))
+            return cutoff.attach(Join(3, 1), Tree(Const(2)))
         tree = Tree(random.choice([Builtin.ARGMAX, Builtin.ARGMIN]))
         return tree.attach(Join(3, 1), Tree(Const(2))) if random.random() < 0.2 else tree
 
