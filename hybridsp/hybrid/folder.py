@@ -16,11 +16,12 @@ from hybridsp.files import read_bytes, read_text
 from hybridsp.hybrid.doubts import Habits
 from hybridsp.hybrid.model import Grounding, Model
 from hybridsp.kb import KnowledgeBase
+from hybridsp.logic.values import Kind
 from hybridsp.proposal import Proposer
 from hybridsp.resources import BUNDLED_FACTS
 from hybridsp.scoring import Weights
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "hybridsp.json"
 
 Manifest = dict[str, Any]
@@ -91,7 +92,7 @@ def _write(model: Model, aside: Path, destination: Path) -> None:
         "notation": model.notation,
         "kb": [_reference(source, destination) for source in kb.sources] if kb else [],
         "files": {path.name: _digest(path) for path in sorted(aside.iterdir())},
-        "predicates": sorted(map(str, kb.relations)) if kb else [],
+        "predicates": _holdings(kb),
         "prototypes": model.grounding.prototypes,
         "ranker": model.ranker.to_json(),
         "habits": model.habits.to_json(),
@@ -151,11 +152,28 @@ def _locate(reference: dict[str, str], folder: Path) -> Path | str:
     return nearby if nearby.exists() else Path(reference["absolute"])
 
 
-def _check_schema(expected: list[str], kb: KnowledgeBase | None, folder: Path) -> None:
-    if missing := sorted(set(expected) - set(map(str, kb.relations if kb else ()))):
+def _holdings(kb: KnowledgeBase | None) -> dict[str, str]:
+    """The kinds of each predicate's values. Texts may become entities as facts grow: both name."""
+    names = (Kind.ENTITY, Kind.TEXT)
+    return {
+        str(predicate): " ".join(
+            sorted({"name" if row[-1].kind in names else row[-1].kind.value for row in signature})
+        )
+        for predicate, signature in sorted(kb.schema.signatures.items() if kb else ())
+    }
+
+
+def _check_schema(expected: dict[str, str], kb: KnowledgeBase | None, folder: Path) -> None:
+    found = _holdings(kb)
+    faults = [f"it lacks {name}" for name in expected if name not in found] + [
+        f"{name} held values of kind {kinds} and now of kind {found[name]}"
+        for name, kinds in expected.items()
+        if kinds and found.get(name) and set(kinds.split()).isdisjoint(found[name].split())
+    ]
+    if faults:
         raise ModelError(
-            f"the knowledge base does not fit the model in {folder}: it lacks "
-            f"{', '.join(missing[:5])}{' and more' if len(missing) > 5 else ''}; train again"
+            f"the knowledge base does not fit the model in {folder}: "
+            f"{'; '.join(faults[:5])}{' and more' if len(faults) > 5 else ''}; train again"
         )
 
 

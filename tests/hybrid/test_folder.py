@@ -38,8 +38,16 @@ def test_facts_that_do_not_fit_are_reported(model, bundled_kb):
         hybridsp.Parser.load(model, bundled_kb)
 
 
+def test_a_property_whose_kind_has_changed_is_reported(model):
+    books = model.with_name("facts") / "book.csv"
+    header, *rows = books.read_text().splitlines()
+    books.write_text("\n".join([header, *(row.rpartition(",")[0] + ",many" for row in rows)]))
+    with pytest.raises(ModelError, match="pages/2 held values of kind number and now of kind name"):
+        hybridsp.Parser.load(model)
+
+
 @pytest.mark.parametrize("name", ["dcs.json", "hybridsp.json"])
-@pytest.mark.parametrize("damage", [None, b"", b"[]", b"\xff\x00", b'{"format": 1}'])
+@pytest.mark.parametrize("damage", [None, b"", b"[]", b"\xff\x00", b'{"format": 2}'])
 def test_damage_names_the_file(model, name, damage):
     (model / name).unlink()
     if damage is not None:
