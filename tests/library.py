@@ -25,7 +25,7 @@ WORDING = {
         "pages": "How many pages does {} have?",
         "books": "Which books did {} write?",
         "count": "How many books did {} write?",
-        "longest": "What is the thickest book by {}?",
+        "longest": "What is the fattest book by {}?",
     },
     "German": {
         "writer": "Wer schrieb {}?",

@@ -12,7 +12,7 @@ from hybridsp.ccg.templates import Templates, symbols_of
 from hybridsp.kb.schema import Schema
 from hybridsp.lexicon import Match, Mention, Question, Source, Trigger
 from hybridsp.lexicon.general import OPENERS, Phrase
-from hybridsp.lexicon.literals import ordinal
+from hybridsp.lexicon.numbers import ordinal
 from hybridsp.lexicon.tokens import stem
 from hybridsp.logic.operators import SUPERLATIVES, op
 from hybridsp.logic.terms import Const, Op, Term, Var, map_children

@@ -20,8 +20,10 @@ from hybridsp.logic.trees import (
     Predicate,
     Tree,
 )
+from hybridsp.logic.values import Kind
 
 _EXTREMES: dict[Head, Head] = {Builtin.ARGMAX: Builtin.MAX, Builtin.ARGMIN: Builtin.MIN}
+_CUTOFFS: dict[Head, Head] = {Builtin.ARGMAX: Builtin.TOP, Builtin.ARGMIN: Builtin.BOTTOM}
 _COMPARATIVES: dict[Head, Head] = {
     Builtin.GREATER_THAN: Builtin.MORE,
     Builtin.LESS_THAN: Builtin.LESS,
@@ -37,9 +39,11 @@ class _Part(NamedTuple):
     operand: "_Part | None" = None
     """The first of an operator's two arguments."""
     origin: Tree | None = None
-    """The first constant."""
+    """The first entity."""
     year: tuple[Tree, ...] = ()
     """If the phrase is a year: its first and last days."""
+    summary: Head | None = None
+    """If the phrase measures groups: the aggregate that gives each one degree."""
 
     def join(self, component: int, child: "_Part") -> "_Part":
         tree = self.tree.attach(Join(component, child.out), child.tree)
@@ -67,7 +71,7 @@ def _assemble(derivation: Derivation) -> _Part:
 
 def _leaf(leaf: Leaf) -> _Part:
     if not isinstance(leaf.source, Mention):
-        tree = Tree(leaf.source.head)
+        tree = Tree(_CUTOFFS[leaf.source.head] if leaf.is_cutoff else leaf.source.head)
         ranked = tree.attach(Join(3, 1), Tree(Const(leaf.rank))) if leaf.rank > 1 else tree
         return _Part(ranked, leaf.out)
     constants = tuple(Tree(Const(value)) for value in leaf.source.values)
@@ -76,7 +80,9 @@ def _leaf(leaf: Leaf) -> _Part:
         before = Tree(Builtin.AT_MOST).attach(Join(2, 1), constants[1])
         return _Part(after.attach(Join(1, 1), before), year=constants)
     tree = _union(constants)
-    return _Part(tree, origin=tree)
+    if leaf.kind_of:
+        return _Part(Tree(leaf.kind_of.predicate)).join(2, _Part(tree))
+    return _Part(tree, origin=tree if leaf.source.sort.kind is Kind.ENTITY else None)
 
 
 def _offered(part: _Part, shape: Shape, offer: Offer) -> _Part:
@@ -123,8 +129,12 @@ def _apply(link: Link, head: _Part, shape: Shape, child: _Part, child_shape: Sha
             return _Part(operator.attach(Join(1, 1), _set_of(members)), 2)
         case Rule.QUANTIFY:
             return _mark(child, link.offer, Mark.QUANTIFY, head.tree)
+        case Rule.SUMMARISE:
+            return child._replace(summary=head.tree.head)
+        case Rule.RANK_TOTAL:
+            return _judged(child._replace(summary=Builtin.SUM), head.tree)
         case Rule.RANK:
-            return _Part(child.tree.attach(Mark.COMPARE, head.tree))
+            return _judged(child, head.tree)
         case Rule.RANK_COUNT | Rule.BOUND_COUNT:
             return _mark(child, link.offer, Mark.COMPARE, head.tree)
         case Rule.COMPARE | Rule.COMPARE_COUNT | Rule.ALTERNATIVE:
@@ -138,7 +148,7 @@ def _apply(link: Link, head: _Part, shape: Shape, child: _Part, child_shape: Sha
         case Rule.THRESHOLD:
             return operand.join(2, _bound(head, child)) if head.operand else _bound(head, child)
         case Rule.BOUND:
-            return child.join(2, head)
+            return _judged(child, head.tree) if child.summary else child.join(2, head)
         case Rule.EITHER:
             return _Part(_union([child.unary(), operand.unary()]))
         case Rule.BOTH:
@@ -148,6 +158,12 @@ def _apply(link: Link, head: _Part, shape: Shape, child: _Part, child_shape: Sha
             quantified = child.tree if is_marked else _quantified(child.unary(), Builtin.SOME)
             return _Part(NULL.attach(Execute((1,)), quantified))
     return _Part(child.unary())
+
+
+def _judged(measure: _Part, judge: Tree) -> _Part:
+    if measure.summary:
+        judge = Tree(measure.summary).attach(Mark.COMPARE, judge)
+    return _Part(measure.tree.attach(Mark.COMPARE, judge))
 
 
 def _mark(noun: _Part, offer: Offer, mark: Mark, operator: Tree) -> _Part:

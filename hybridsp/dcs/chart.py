@@ -19,19 +19,22 @@ from hybridsp.dcs.features import (
     RIGHT,
     SAME,
     SIDES,
-    Opening,
-    root_features,
+    bridge_features,
+    offer_features,
     skip_features,
     slot_word_features,
-    trace_word_features,
+    step_word_features,
+    trace_features,
 )
 from hybridsp.dcs.grammar import ROOT, Channel, Rule
-from hybridsp.dcs.leaves import leaves
+from hybridsp.dcs.leaves import Leaves
 from hybridsp.dcs.ports import CHANNELS, SCORE, TRACE, Ports, fitting
 from hybridsp.dcs.shapes import Pending, Role, Shape
 from hybridsp.dcs.tables import ScoredLink, Tables
-from hybridsp.lexicon import Question, Source, Trigger
-from hybridsp.logic.trees import Predicate
+from hybridsp.dcs.wholes import RootFeatures
+from hybridsp.lexicon import Trigger
+from hybridsp.lexicon.coverage import Coverage
+from hybridsp.lexicon.phrasing import Phrasing
 from hybridsp.scoring import Feature
 
 Span = tuple[int, int]
@@ -41,6 +44,7 @@ _MAX_PHRASES = 14
 _PAIRS_PER_PLACE = 2
 _OFFERS_PER_PLACE = 4
 _FINALISTS_PER_PLACE = 10
+_KEEPING_THE_ANCHOR = (Rule.RESTRICT, Rule.FILL, Rule.STANDARD, Rule.THRESHOLD)
 
 
 @dataclass(frozen=True)
@@ -53,17 +57,18 @@ class Beam:
 
 class Chart:
     def __init__(
-        self, question: Question, triggers: Sequence[Trigger], tables: Tables, beam: Beam
+        self, phrasing: Phrasing, triggers: Sequence[Trigger], tables: Tables, beam: Beam
     ) -> None:
-        self._question = question
+        self.coverage = Coverage(phrasing)
         self._tables = tables
         self._beam = beam
-        self._stems = [token.stem for token in question.tokens]
-        self._skips = skip_features(question, triggers)
+        stems = (token.stem for token in phrasing.question.tokens)
+        self._words = list(zip(stems, phrasing.classes, strict=True))
+        self._skips = skip_features(phrasing)
         self._skipped = [0.0, *accumulate(map(tables.weights.score, self._skips))]
-        by_word = np.array([tables.trace_word_scores(stem) for stem in self._stems])
+        by_word = np.array([tables.trace_word_scores(*word) for word in self._words])
         self._traced = np.concatenate([np.zeros_like(by_word[:1]), by_word.cumsum(axis=0)])
-        self._opening = self._read_opening(triggers)
+        self._root_features = RootFeatures(phrasing, tables.grammar.world)
         self._slots: dict[Span, Ports] = {}
         self._offers: dict[Span, Ports] = {}
         self._pool = cache(self._pool_offers)
@@ -73,12 +78,12 @@ class Chart:
 
     def finish(self) -> list[Derivation]:
         """The derivations of the whole question, the best first."""
-        size = len(self._stems)
+        size = len(self._words)
         pools = [
             self._skipping(offers, SAME, [(0, start), (end, size)])
             for (start, end), offers in self._offers.items()
         ]
-        root = Ports.of([Derivation(0.0, 0, ROOT, 0, size)], self._tables.slot_rows)
+        root = Ports.of([Derivation(0.0, 0, ROOT, 0, size, 0)], self._tables.slot_rows)
         count = _FINALISTS_PER_PLACE * self._beam.width
         found = self._pair([(root, Ports.best_of(pools), SAME)], count, self._beam.margin * 2)
         return sorted(found, key=attrgetter("score"), reverse=True)
@@ -93,31 +98,29 @@ class Chart:
         head, child = derivation.parts
         yield from self.features(head)
         yield from self.features(child)
+        side, trace = step.side, step.offer.trace
+        yield from offer_features(child.shape, step.offer)
+        yield from trace_features(trace)
         if head.shape is ROOT:
-            yield from self._root_features(step.shape)
+            yield from self._root_features(step.shape, child.anchor)
         for start, end in _gaps(head, child):
             for place in range(start, end):
-                stem = self._stems[place]
+                stem, kind = self._words[place]
                 yield from self._skips[place]
-                yield from trace_word_features(stem, step.side, step.offer.trace)
+                yield from bridge_features(stem, kind, side, is_traced=bool(trace))
+                for part in trace:
+                    yield from step_word_features(stem, side, part)
                 if head.shape is not ROOT:
-                    yield from slot_word_features(stem, step.side, head.shape.label, step.slot.rule)
-
-    def _read_opening(self, triggers: Sequence[Trigger]) -> Opening:
-        world = self._tables.grammar.world
-        class_sorts = {
-            trigger.start: frozenset(world.sorts(world.members(trigger.head)))
-            for trigger in triggers
-            if trigger.source is Source.NAME
-            and isinstance(trigger.head, Predicate)
-            and trigger.head.arity == 1
-        }
-        return Opening.of(self._question, class_sorts)
+                    yield from slot_word_features(
+                        stem, kind, side, head.shape.names, step.slot.rule
+                    )
 
     def _choose_leaves(self, triggers: Sequence[Trigger]) -> dict[Span, list[Derivation]]:
         tables = self._tables
         cells: dict[Span, list[Derivation]] = defaultdict(list)
-        for leaf in leaves(self._question, triggers, tables.grammar.world, tables.weights):
+        for leaf in Leaves(self.coverage.phrasing, tables.grammar.world).derive(
+            triggers, tables.weights
+        ):
             cells[leaf.start, leaf.end].append(leaf)
         gains = {}
         for (start, end), cell in list(cells.items()):
@@ -205,32 +208,31 @@ class Chart:
         self, head: Derivation, child: Derivation, scored: ScoredLink, score: float
     ) -> Derivation:
         link, side, rule = scored.link, scored.link.side, scored.link.slot.rule
-        start, end = head.start, head.end
+        start, end, names = head.start, head.end, head.shape.names
         if side == RIGHT:
-            score += self._slot_word_score(end, child.start, side, head.shape.label, rule)
+            score += self._slot_word_score(end, child.start, side, names, rule)
             end = child.end
         elif side == LEFT:
-            score += self._slot_word_score(child.end, start, side, head.shape.label, rule)
+            score += self._slot_word_score(child.end, start, side, names, rule)
             start = child.start
         elif head.shape is ROOT:
-            score += self._root_score(link.shape)
+            score += self._root_score(link.shape, child.anchor)
         meaning = scored.meaning(head.meaning, child.meaning)
+        anchor = head.anchor if rule in _KEEPING_THE_ANCHOR else child.anchor
         return Derivation(
-            score + scored.score, meaning, link.shape, start, end, link, (head, child)
+            score + scored.score, meaning, link.shape, start, end, anchor, link, (head, child)
         )
 
-    def _score_slot_words(self, start: int, end: int, side: str, label: str, rule: Rule) -> float:
+    def _score_slot_words(
+        self, start: int, end: int, side: str, head: tuple[str, str], rule: Rule
+    ) -> float:
         return sum(
-            self._tables.weights.score(slot_word_features(stem, side, label, rule))
-            for stem in self._stems[start:end]
+            self._tables.weights.score(slot_word_features(stem, kind, side, head, rule))
+            for stem, kind in self._words[start:end]
         )
 
-    def _score_root(self, shape: Shape) -> float:
-        return self._tables.weights.score(self._root_features(shape))
-
-    def _root_features(self, shape: Shape) -> Iterator[Feature]:
-        sorts = self._tables.grammar.world.sorts(shape.sorts)
-        return root_features(self._opening, Rule(shape.label), sorts)
+    def _score_root(self, shape: Shape, anchor: int) -> float:
+        return self._tables.weights.score(self._root_features(shape, anchor))
 
     def _best(self, derivations: Iterable[Derivation]) -> list[Derivation]:
         """The best derivation of each meaning, within the beam."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hybridsp.dcs.grammar import Offer, Slot
-from hybridsp.dcs.shapes import Shape
+from hybridsp.dcs.shapes import Shape, Step
 from hybridsp.lexicon import Mention, Trigger
 from hybridsp.scoring import Feature
 
@@ -16,6 +16,10 @@ class Leaf(NamedTuple):
     out: int = 1
     """For a binary predicate, the component that it denotes."""
     rank: int = 1
+    is_cutoff: bool = False
+    """Whether a superlative keeps all down to its rank, as "top 3" does, or only those at it."""
+    kind_of: Step | None = None
+    """For a constant used as a noun, as in "two vans", the step to the things of that kind."""
 
 
 class Link(NamedTuple):
@@ -27,6 +31,7 @@ class Link(NamedTuple):
     """Where the child's words lie: left or right of the head's, or the same words."""
     shape: Shape
     features: tuple[Feature, ...]
+    """Those that the offer does not have alone."""
 
 
 class Derivation(NamedTuple):
@@ -36,6 +41,8 @@ class Derivation(NamedTuple):
     shape: Shape
     start: int
     end: int
+    anchor: int
+    """The position of the word that the phrase is about: a noun rather than its operator."""
     step: Leaf | Link | None = None
     parts: tuple["Derivation", ...] = ()
     """Under a link, the head and the child."""

@@ -10,18 +10,20 @@ import numpy as np
 from hybridsp.dcs.assembly import assemble
 from hybridsp.dcs.chart import Beam, Chart
 from hybridsp.dcs.derivation import Derivation
-from hybridsp.dcs.features import PRIOR, answer_features
 from hybridsp.dcs.grammar import Grammar
-from hybridsp.dcs.shapes import AbstractWorld
+from hybridsp.dcs.prior import english_weights
 from hybridsp.dcs.tables import Tables
-from hybridsp.errors import BudgetError, UnboundedError
+from hybridsp.dcs.wholes import outcome_features
+from hybridsp.dcs.world import AbstractWorld
+from hybridsp.errors import BudgetError, FormError
 from hybridsp.execution import Denotation, Executor
 from hybridsp.lexicon import Question, Triggers
+from hybridsp.lexicon.phrasing import Phrasing
 from hybridsp.logic.lowering import lower
 from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate, Tree
 from hybridsp.proposal import Proposal
-from hybridsp.scoring import Weights, log_softmax
+from hybridsp.scoring import Feature, Weights, log_softmax
 
 PARSING_BEAM = Beam(width=40, margin=9.0)
 WIDEST_BEAM = Beam(width=200, margin=30.0)
@@ -30,22 +32,28 @@ WIDEST_BEAM = Beam(width=200, margin=30.0)
 _NEGLIGIBLE = 8.0
 _MIN_EXECUTED = 5
 _MAX_EXECUTED = 30
+# Up to here all questions share one grammar, and so its caches. Beyond, each has its shortlist's.
+_MAX_TRACED_PREDICATES = 150
 
 
 class Outcome(NamedTuple):
     tree: Tree
     form: Term
     denotation: Denotation
+    features: tuple[Feature, ...]
+    """Those that only the finished form and its answer have."""
 
 
 class DcsProposer:
     name = "dcs"
 
-    def __init__(self, executor: Executor, triggers: Triggers, weights: Weights = PRIOR) -> None:
+    def __init__(
+        self, executor: Executor, triggers: Triggers, weights: Weights | None = None
+    ) -> None:
         self.executor = executor
         self.triggers = triggers
-        self.weights = weights
-        self._world = AbstractWorld(executor.kb.schema)
+        self.weights = english_weights() if weights is None else weights
+        self._world = AbstractWorld(executor.kb, triggers.vocabulary)
         self._tables = lru_cache(maxsize=8)(self._make_tables)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -55,12 +63,13 @@ class DcsProposer:
         trees: dict[Term, Tree] = {}
         scores: dict[Term, float] = {}
         best = -np.inf
-        for derivations in self.readings(self.chart(question, PARSING_BEAM), max(k, _MAX_EXECUTED)):
+        chart = self.chart(question, PARSING_BEAM)
+        for derivations in self.readings(chart, max(k, _MAX_EXECUTED)):
             if len(scores) >= min(k, _MIN_EXECUTED) and derivations[0].score < best - _NEGLIGIBLE:
                 break
-            if outcome := self.run(derivations[0]):
+            if outcome := self.run(chart, derivations[0]):
                 score = np.logaddexp.reduce([derivation.score for derivation in derivations])
-                score += self.weights.score(answer_features(question, outcome.denotation))
+                score += self.weights.score(outcome.features)
                 trees.setdefault(outcome.form, outcome.tree)
                 scores[outcome.form] = np.logaddexp(scores.get(outcome.form, -np.inf), score)
                 best = max(best, score)
@@ -68,14 +77,18 @@ class DcsProposer:
         return sorted(proposals, key=lambda proposal: -proposal.log_probability)[:k]
 
     def reaches(self, question: Question, is_right: Callable[[Term], bool]) -> bool:
-        readings = self.readings(self.chart(question, WIDEST_BEAM), 3 * WIDEST_BEAM.width)
-        outcomes = (self.run(derivations[0]) for derivations in readings)
+        chart = self.chart(question, WIDEST_BEAM)
+        readings = self.readings(chart, 3 * WIDEST_BEAM.width)
+        outcomes = (self.run(chart, derivations[0]) for derivations in readings)
         return any(is_right(outcome.form) for outcome in outcomes if outcome)
 
     def chart(self, question: Question, beam: Beam) -> Chart:
         predicates = self.triggers.predicates(question)
+        phrasing = Phrasing(question, self.triggers)
         triggers = self.triggers.find(question, predicates)
-        return Chart(question, triggers, self._tables(tuple(predicates)), beam)
+        everything = self.triggers.vocabulary.profiles.predicates
+        traced = everything if len(everything) <= _MAX_TRACED_PREDICATES else predicates
+        return Chart(phrasing, triggers, self._tables(tuple(traced)), beam)
 
     @staticmethod
     def readings(chart: Chart, count: int) -> list[list[Derivation]]:
@@ -85,14 +98,15 @@ class DcsProposer:
             by_meaning.setdefault(derivation.meaning, []).append(derivation)
         return list(by_meaning.values())[:count]
 
-    def run(self, derivation: Derivation) -> Outcome | None:
-        """None if the tree has infinitely many answers or is over budget."""
+    def run(self, chart: Chart, derivation: Derivation) -> Outcome | None:
+        """None if the tree mixes kinds, has infinitely many answers or is over budget."""
         tree = assemble(derivation)
         try:
             form = lower(tree)
-            return Outcome(tree, form, self.executor.execute(form))
-        except (UnboundedError, BudgetError):
+            denotation = self.executor.execute(form)
+        except (FormError, BudgetError):
             return None
+        return Outcome(tree, form, denotation, outcome_features(chart.coverage, form, denotation))
 
     def save(self, folder: Path) -> None:
         self.weights.save(folder / "dcs.json")

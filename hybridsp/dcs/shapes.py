@@ -3,15 +3,13 @@
 A set of sorts is a bit mask, so that types are checked for many pairs of trees at once.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from hybridsp.kb.schema import Schema
 from hybridsp.logic.trees import Predicate
-from hybridsp.logic.values import ORDERED_KINDS, Kind, Sort
 
 Pairs = tuple[tuple[int, int], ...]
 """The sorts that a relation pairs: of what it denotes, and of its argument."""
@@ -28,6 +26,7 @@ class Role(StrEnum):
     COMPARISON = "comparison"  # "longer": lacks what to compare with
     COUNT_COMPARISON = "count comparison"  # "more rivers"
     BOUND = "bound"  # "more than 3": lacks what is measured or counted
+    SUMMARY = "summary"  # "average age": a measure of groups, which lacks its judge
     ALTERNATIVE = "alternative"  # "or Ohio"
     ROOT = "root"  # the question itself, which takes the finished tree
 
@@ -45,6 +44,8 @@ class Shape(NamedTuple):
     role: Role
     label: str
     """The root's predicate, as features name it."""
+    category: str
+    """What general features call it instead, as "class" or "number object"."""
     sorts: int = 0
     pairs: Pairs = ()
     is_constant: bool = False
@@ -57,6 +58,27 @@ class Shape(NamedTuple):
     origin: int = 0
     """The sort of the constant where the tree starts, while it is at most two `hops` away."""
     hops: int = 0
+    measures: frozenset[str] | None = None
+    """The only properties that the value or the comparison fits, if it does not fit them all."""
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.label, self.category
+
+    @property
+    def group(self) -> str:
+        """Coarser than the category, but it shows what the phrase has become."""
+        if self.pending is not Pending.NONE:
+            return self.pending
+        if self.role is Role.BOUND:
+            return self.category
+        if self.role is Role.SET:
+            is_noun = self.category in ("class", "kind")
+            return self.category if self.is_constant or is_noun else "phrase"
+        return self.category.partition(" ")[0] if self.role is Role.OPERATOR else self.role
+
+    def fits(self, label: str) -> bool:
+        return self.measures is None or label.rpartition(":")[0] in self.measures
 
 
 class Step(NamedTuple):
@@ -66,6 +88,14 @@ class Step(NamedTuple):
     out: int
     """The component, 1 or 2, that it denotes. The other is its argument."""
     pairs: Pairs
+    values: str
+    """What the property holds: a thing, deed, flag, number, date or identifier."""
+    is_single: bool
+    """Whether an argument leads to at most one value."""
+
+    @property
+    def category(self) -> str:
+        return f"{self.values} {'object' if self.out == 2 else 'subject'}"
 
     @property
     def label(self) -> str:
@@ -80,50 +110,12 @@ def inverse(label: str) -> str:
 
 def image(pairs: Pairs, arguments: int) -> int:
     """The sorts that a relation denotes, given those of its argument."""
-    return _union(out for out, argument in pairs if argument & arguments)
+    return union(out for out, argument in pairs if argument & arguments)
 
 
 def domain(pairs: Pairs) -> int:
-    return _union(argument for _, argument in pairs)
+    return union(argument for _, argument in pairs)
 
 
-def _union(masks: Iterable[int]) -> int:
+def union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
-
-
-class AbstractWorld:
-    """The knowledge base with each value replaced by its sort."""
-
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self._bits = {sort: 1 << place for place, sort in enumerate(schema.sorts)}
-        self.anything = self.mask(schema.sorts)
-        self.entities = self.mask(sort for sort in schema.sorts if sort.kind is Kind.ENTITY)
-        self.events = self.mask(schema.events)
-        self.ordered = self.mask(map(Sort.whole, ORDERED_KINDS))
-        self.numbers = self.mask([Sort.whole(Kind.NUMBER)])
-
-    def mask(self, sorts: Iterable[Sort]) -> int:
-        return _union(self._bits[sort] for sort in sorts)
-
-    def sorts(self, mask: int) -> list[Sort]:
-        return [sort for sort, bit in self._bits.items() if bit & mask]
-
-    def members(self, predicate: Predicate) -> int:
-        return self.mask(row[0] for row in self._schema.signatures[predicate])
-
-    def steps(self, predicate: Predicate) -> tuple[Step, Step]:
-        pairs = [(self._bits[a], self._bits[b]) for a, b in self._schema.signatures[predicate]]
-        return Step(predicate, 1, tuple(pairs)), Step(predicate, 2, tuple(p[::-1] for p in pairs))
-
-    def traces(self, predicates: Sequence[Predicate]) -> list[tuple[Step, ...]]:
-        """The joins that need no word: one step in the schema graph, or two through an event."""
-        steps = [step for p in predicates if p.arity == 2 for step in self.steps(p)]
-        return [(step,) for step in steps] + [
-            (outer, inner)
-            for outer in steps
-            for inner in steps
-            if domain(outer.pairs) & image(inner.pairs, self.anything) & self.events
-            and outer.predicate != inner.predicate
-            and (image(outer.pairs, self.events) | domain(inner.pairs)) & self.entities
-        ]

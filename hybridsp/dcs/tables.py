@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,14 @@ import numpy as np
 from hybridsp.dcs.derivation import Link
 from hybridsp.dcs.features import (
     SIDES,
+    bridge_features,
     link_features,
     offer_features,
-    trace_word_features,
+    step_word_features,
+    trace_features,
 )
 from hybridsp.dcs.grammar import Channel, Grammar, Offer, Rule, Slot
-from hybridsp.dcs.leaves import symbol
+from hybridsp.dcs.leaves import symbol, under
 from hybridsp.dcs.ports import COLUMNS, Floats
 from hybridsp.dcs.shapes import Shape
 from hybridsp.scoring import Weights
@@ -33,7 +36,7 @@ class ScoredLink(NamedTuple):
     def meaning(self, head: int, child: int) -> int:
         """Joins add, so their order is lost; a trace adds what its triggered twin would."""
         for salt in self.salts:
-            child = salt + hash((salt, child))
+            child = under(salt, child)
         if self.link.slot.rule is Rule.RESTRICT:
             return head + child
         if self.link.slot.rule is Rule.FILL:
@@ -47,7 +50,12 @@ class Tables:
         self.weights = weights
         self._slots: list[tuple[Shape, Slot]] = []
         self._offers: list[tuple[Shape, Offer]] = []
-        self._trace_numbers = {trace: number for number, trace in enumerate(grammar.traces)}
+        self._trace_scores = [weights.score(trace_features(trace)) for trace in grammar.traces]
+        self._steps = list(dict.fromkeys(chain.from_iterable(grammar.traces)))
+        numbers = {step: number for number, step in enumerate(self._steps)}
+        self._steps_of_traces = np.zeros((len(numbers), len(grammar.traces)))
+        for column, trace in enumerate(grammar.traces):
+            np.add.at(self._steps_of_traces[:, column], [numbers[step] for step in trace], 1)
         self.slot_rows = cache(self._slot_rows)
         self.offer_rows = cache(self._offer_rows)
         self.link = cache(self._link)
@@ -63,8 +71,8 @@ class Tables:
     def _offer_rows(self, child: Shape) -> Floats:
         rows = []
         for offer in self.grammar.offers(child):
-            score = self.weights.score(offer_features(child, offer))
-            trace = self._trace_numbers[offer.trace]
+            trace = offer.trace_number
+            score = self.weights.score(offer_features(child, offer)) + self._trace_scores[trace]
             rows.append((score, _fold(offer.sorts), offer.channel, len(self._offers), trace))
             self._offers.append((child, offer))
         return _table(rows)
@@ -74,8 +82,8 @@ class Tables:
         shape = self.grammar.combine(head, slot, child, offer)
         if shape is None:
             return None
-        own = tuple(link_features(head, slot, child, offer, side, self.grammar.world.entities))
-        link = Link(slot, offer, side, shape, (*own, *offer_features(child, offer)))
+        own = tuple(link_features(head, slot, child, offer, side, self.grammar.world.things))
+        link = Link(slot, offer, side, shape, own)
         names = [
             *(["relational"] if offer.channel is Channel.RELATIONAL else []),
             *([f"X {child.pending}"] if offer.executed else []),
@@ -85,17 +93,17 @@ class Tables:
         rule = head.label if slot.rule is Rule.FILL else slot.rule
         return ScoredLink(link, self.weights.score(own), tuple(map(symbol, names)), symbol(rule))
 
-    def _trace_word_scores(self, stem: str) -> Floats:
-        """By side and trace."""
-        return np.array(
-            [
-                [
-                    self.weights.score(trace_word_features(stem, side, t))
-                    for t in self.grammar.traces
-                ]
-                for side in SIDES
-            ]
-        )
+    def _trace_word_scores(self, stem: str, kind: str) -> Floats:
+        """By side and trace. The first trace is the empty one."""
+        score = self.weights.score
+        by_step = [
+            [score(step_word_features(stem, s, step)) for step in self._steps] for s in SIDES
+        ]
+        scores: Floats = np.array(by_step) @ self._steps_of_traces
+        for row, side in zip(scores, SIDES, strict=True):
+            row[0] += score(bridge_features(stem, kind, side, is_traced=False))
+            row[1:] += score(bridge_features(stem, kind, side, is_traced=True))
+        return scores
 
 
 def _fold(sorts: int) -> int:

@@ -1,27 +1,28 @@
 """Signs that a form answers some other question than the one asked, however probable it is."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from hybridsp.hybrid.inexpressible import inexpressible
 from hybridsp.hybrid.ranking import used_words
-from hybridsp.kb.schema import Schema
-from hybridsp.lexicon import Match, Question, Source, Trigger, Triggers
-from hybridsp.lexicon.general import FUNCTION_WORDS
-from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES, conjuncts
-from hybridsp.logic.sorts import infer_kinds
+from hybridsp.hybrid.unknown_names import unknown_name
+from hybridsp.lexicon import Match, Mention, Question, Source, Triggers
+from hybridsp.lexicon.coverage import Coverage, Parts
+from hybridsp.lexicon.general import DEGREES, FUNCTION_WORDS
+from hybridsp.lexicon.phrasing import LIGHT, NAME, NUMBER, QUESTION_WORDS, Asks, Phrasing
+from hybridsp.logic.operators import AGGREGATES, SUPERLATIVES, conjuncts
+from hybridsp.logic.sorts import infer_kinds, infer_sorts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, constants, subterms
 from hybridsp.logic.trees import Builtin, Predicate
-from hybridsp.logic.values import Kind
+from hybridsp.logic.values import Kind, Value
 
-_COMPARING = (*SUPERLATIVES, *ORDERINGS, "max", "min")
-_EXPRESSED_BY: dict[Predicate | Builtin, tuple[str, ...]] = {
-    Builtin.NO: ("not", *ORDERINGS),
-    Builtin.SUM: ("sum", "count"),
-    Builtin.AVERAGE: ("average",),
-    Builtin.ARGMAX: (*_COMPARING, "most"),
-    **dict.fromkeys((Builtin.ARGMIN, Builtin.AT_LEAST, Builtin.AT_MOST), _COMPARING),
+_ANSWER_KINDS = {
+    Asks.NUMBER: {Kind.NUMBER},
+    Asks.TIME: {Kind.DATE, Kind.TIME, Kind.NUMBER},
+    Asks.PERSON: {Kind.ENTITY, Kind.TEXT},
+    Asks.PLACE: {Kind.ENTITY, Kind.TEXT, Kind.NUMBER},
 }
 _SIGHTINGS_THAT_MAKE_A_HABIT = 2
 _STRAY_CAPITALS_PER_QUESTION = 0.5
@@ -73,97 +74,186 @@ class Habits:
 class Inspection:
     """Sets the words of one question against the parts of a form."""
 
-    def __init__(self, question: Question, triggers: Triggers, schema: Schema) -> None:
+    def __init__(self, question: Question, triggers: Triggers) -> None:
         self.question = question
-        self._schema = schema
-        found = triggers.find(question, triggers.predicates(question))
-        self._listed = [trigger for trigger in found if trigger.source is not Source.OPEN]
+        self._phrasing = Phrasing(question, triggers)
+        self._coverage = Coverage(self._phrasing)
+        self._vocabulary = triggers.vocabulary
+        self._schema = triggers.vocabulary.schema
 
-    def strange_words(self, plain_words: Container[str]) -> list[int]:
-        """The positions of the words that neither the lexicon nor training accounts for."""
-        known = (trigger for trigger in self._listed if trigger.source is not Source.SIMILAR)
-        triggering = {place for trigger in known for place in range(trigger.start, trigger.end)}
+    def unknown_name(self, plain_words: Container[str]) -> str:
+        """The words that are meant as a name and name nothing, if there are any."""
+        return unknown_name(self._phrasing, self._strange_words(plain_words))
+
+    def unexplained_words(self, form: Term, plain_words: Container[str]) -> list[int]:
+        """The positions of the words that training never met, and that the form leaves out or
+        takes for a word that only begins alike.
+        """
+        named = used_words(self.question, form)
+        guessed = (p for p in self._strange_words(plain_words) if self._only_begins_alike(p))
+        return [
+            place
+            for place in sorted({*self._left_out(form), *(set(guessed) - named)})
+            if not (self.question.tokens[place].stem in plain_words or self._is_idle(place))
+        ]
+
+    def doubts(self, form: Term, rivals: Iterable[Term] = ()) -> Iterator[Doubt]:
+        """The `rivals` are the other forms worth a thought."""
+        parts = Parts.of(form)
+        elsewhere = {value for rival in rivals for value in constants(rival)}
+        yield from self._inexpressible(form, parts)
+        yield from self._dropped_words(form)
+        yield from self._wrong_answer(form, parts)
+        for mention in self._coverage.mentions(parts):
+            yield from self._guessed_name(mention, parts)
+            yield from self._other_bearers(mention, form, elsewhere)
+        yield from self._unspoken_measures(parts)
+        yield from self._unspoken_bridges(form, parts)
+        yield from self._borrowed_measures(form)
+
+    def _strange_words(self, plain_words: Container[str]) -> list[int]:
+        """The positions of the words that neither the lexicon nor training knows."""
+        listed = (t for t in self._phrasing.listed if t.source is not Source.LOOKALIKE)
+        known = {place for trigger in listed for place in range(trigger.start, trigger.end)}
         return [
             place
             for place, token in enumerate(self.question.tokens)
-            if not (
-                token.word in FUNCTION_WORDS or token.stem in plain_words or place in triggering
-            )
+            if not (place in known or token.stem in plain_words or self._is_idle(place))
         ]
 
-    def doubts(self, form: Term) -> Iterator[Doubt]:
-        yield from self._dropped_words(form)
-        yield from self._guessed_names(form)
-        yield from self._unspoken_bridges(form)
+    def _only_begins_alike(self, place: int) -> bool:
+        heads = [t.head for t in self._phrasing.suggestions[place]]
+        word = self._phrasing.words[place]
+        return bool(heads) and not any(self._vocabulary.respells(word, head) for head in heads)
+
+    def _is_idle(self, place: int) -> bool:
+        word, kind = self._phrasing.words[place], self._phrasing.classes[place]
+        is_closed = word in FUNCTION_WORDS or word in QUESTION_WORDS
+        return kind == LIGHT or (is_closed and kind != NAME)
+
+    def _left_out(self, form: Term) -> list[int]:
+        is_numeric = Kind.NUMBER in self._answer_kinds(form)
+        return self._coverage.left_out(Parts.of(form), is_numeric=is_numeric)
+
+    def _answer_kinds(self, form: Term) -> set[Kind]:
+        inferred = infer_sorts(form, self._schema) or infer_kinds(form, self._schema)
+        return {sort.kind for sorts in inferred.result for sort in sorts}
+
+    def _inexpressible(self, form: Term, parts: Parts) -> Iterator[Doubt]:
+        named = used_words(self.question, form)
+        for span, request in inexpressible(self._phrasing, parts):
+            heads = (t.head for t in self._phrasing.suggestions[span.start])
+            if span.start not in named and parts.predicates.keys().isdisjoint(heads):
+                phrase = self.question.phrase(span.start, span.stop)
+                yield Doubt(phrase, f'"{phrase}" asks for {request}, which no form expresses')
 
     def _dropped_words(self, form: Term) -> Iterator[Doubt]:
-        """Words for an operator or a relation that the form does not have."""
-        named = used_words(self.question, form)
-        symbols = {part.operator for part in subterms(form) if isinstance(part, Op)}
-        predicates = {part.predicate for part in subterms(form) if isinstance(part, Atom)}
-        for trigger in self._listed:
-            head = trigger.head
-            if trigger.start in named or _is_inside_another(trigger, self._listed):
-                continue
-            if head is Builtin.COUNT:
-                dropped = trigger.start == 0 and not self._is_numeric(form)
-            elif isinstance(head, Builtin):
-                dropped = head in _EXPRESSED_BY and symbols.isdisjoint(_EXPRESSED_BY[head])
-            else:
-                dropped = self._names_a_relation(trigger) and not any(
-                    isinstance(other.head, Predicate) and other.head.name in predicates
-                    for other in self._listed
-                    if other.start < trigger.end and trigger.start < other.end
-                )
-            if dropped:
-                phrase = self.question.phrase(trigger.start, trigger.end)
-                in_context = self.question.phrase(trigger.start, trigger.end + 1)
+        """Words for an operator, a number or a relation that the form does not have."""
+        phrasing = self._phrasing
+        for place in self._left_out(form):
+            spans = [span for span in self._coverage.operator_phrases if place in span]
+            names_a_relation = not self._is_idle(place) and any(
+                t.source is Source.NAME and isinstance(t.head, Predicate) and t.head.arity > 1
+                for t in phrasing.suggestions[place]
+            )
+            if spans or names_a_relation or phrasing.classes[place] == NUMBER:
+                span = spans[0] if spans else range(place, place + 1)
+                phrase = self.question.phrase(span.start, span.stop)
+                in_context = self.question.phrase(span.start, span.stop + 1)
                 yield Doubt(in_context, f'the form leaves out "{phrase}"')
 
-    def _guessed_names(self, form: Term) -> Iterator[Doubt]:
-        """Mexico is not New Mexico."""
-        mentions = self.question.mentions
-        named = {value for m in mentions if m.match is not Match.PARTIAL for value in m.values}
-        guessed = set(constants(form)) - named
-        for mention in mentions:
-            if not guessed.isdisjoint(mention.values):
-                phrase = self.question.phrase(mention.start, mention.end)
-                yield Doubt(phrase, f'"{phrase}" is only part of the name {mention.values[0]}')
+    def _wrong_answer(self, form: Term, parts: Parts) -> Iterator[Doubt]:
+        """An answer of another kind than the question's opening asks for."""
+        phrasing, kinds = self._phrasing, self._answer_kinds(form)
+        is_wrong = bool(kinds) and kinds.isdisjoint(_ANSWER_KINDS.get(phrasing.asks, kinds))
+        if is_wrong or (phrasing.asks is Asks.TRUTH and kinds - {Kind.BOOLEAN}):
+            opening = self.question.phrase(phrasing.opening, phrasing.opening + 2)
+            yield Doubt(opening, f'the answer is not of the kind that "{opening}" asks for')
+        if phrasing.focus is None or phrasing.asks is Asks.NUMBER or "count" in parts.operators:
+            return
+        expected = self._vocabulary.denoted(phrasing.focus_predicates())
+        inferred = infer_sorts(form, self._schema)
+        if expected and inferred and inferred.result and expected.isdisjoint(inferred.result[0]):
+            focus = phrasing.words[phrasing.focus]
+            yield Doubt(f"which {focus}", f'the answer is not what "{focus}" asks for')
 
-    def _unspoken_bridges(self, form: Term) -> Iterator[Doubt]:
-        """A constant swapped for something related, as a city for its state, on no word's say."""
-        spoken = {t.head.name for t in self._listed if isinstance(t.head, Predicate)}
+    def _guessed_name(self, mention: Mention, parts: Parts) -> Iterator[Doubt]:
+        """Mexico is not New Mexico, though Ada may well be Ada Lee."""
+        phrase, bearers = self.question.phrase(mention.start, mention.end), mention.values
+        if mention.sort.kind is Kind.ENTITY and len(parts.constants.keys() & bearers) > 1:
+            yield Doubt("namesakes", f'"{phrase}" names {len(bearers)} things; all are included')
+        others = (m for m in self.question.mentions if m.match not in (Match.PARTIAL, Match.TYPO))
+        if mention.end - mention.start > 1 or any(bearers[0] in m.values for m in others):
+            return
+        if mention.match is Match.TYPO:
+            yield Doubt(phrase, f'"{phrase}" was taken for {bearers[0]}')
+        elif mention.sort.name not in self._vocabulary.people:
+            yield Doubt(phrase, f'"{phrase}" is only part of the name {bearers[0]}')
+
+    def _other_bearers(
+        self, mention: Mention, form: Term, elsewhere: Container[Value]
+    ) -> Iterator[Doubt]:
+        """A name that something else bears as well, where no word says which is meant."""
+        phrasing, span = self._phrasing, (mention.start, mention.end)
+        beside = phrasing.suggestions[max(mention.start - 2, 0) : mention.end + 1]
+        if any(t.head == Predicate(mention.sort.name, 1) for word in beside for t in word):
+            return
+        for other in self.question.mentions:
+            is_rival = (other.start, other.end) == span and other.match is mention.match
+            is_rival &= other.sort.kind is Kind.ENTITY and other.values[0] not in constants(form)
+            if is_rival and other.values[0] in elsewhere:
+                phrase = self.question.phrase(*span)
+                key = f"{mention.sort.name} or {other.sort.name}"
+                yield Doubt(key, f'"{phrase}" may be the {key.replace(" or ", " or the ")}')
+
+    def _borrowed_measures(self, form: Term) -> Iterator[Doubt]:
+        """A ranking by the figure of one unspoken part, as of a book by its longest chapter."""
         for part in subterms(form):
             match part:
-                case Op("exists", (Lam(body),)) if len(conjuncts(body)) == 2:
-                    atoms = [a for a in conjuncts(body) if isinstance(a, Atom)]
-                    if len(atoms) < 2 or any(a.arguments == (Var(0),) for a in atoms):
-                        continue
-                    for atom in atoms:
-                        if atom.predicate not in spoken | self._schema.event_roles and any(
-                            isinstance(argument, Const) for argument in atom.arguments
-                        ):
-                            key = " ∧ ".join(sorted(atom.predicate for atom in atoms))
-                            yield Doubt(key, f"no word asks for {atom.predicate}")
+                case Op(name, (_, Lam(Lam(Op("exists") as body)), _)) if name in SUPERLATIVES:
+                    used = Parts.of(body).predicates
+                    names = sorted(p.name for p in used)
+                    if all(p.arity > 1 for p in used) and self._schema.event_roles.isdisjoint(
+                        names
+                    ):
+                        yield Doubt(" ∧ ".join(names), "the measure is that of something related")
 
-    def _names_a_relation(self, trigger: Trigger) -> bool:
-        words = self.question.tokens[trigger.start : trigger.end]
+    def _unspoken_measures(self, parts: Parts) -> Iterator[Doubt]:
+        """A number that no word names, or an adjective for which the form only counts."""
+        profiles, phrasing = self._vocabulary.profiles, self._phrasing
+        measures = sorted(p for p in parts.predicates if p.name in profiles.ordered)
+        for predicate in measures:
+            is_quantity = Kind.NUMBER in profiles.kinds[predicate.name]
+            is_quantity &= predicate.name not in profiles.years | profiles.identifiers
+            if is_quantity and self._coverage.evidence(predicate) == "none":
+                yield Doubt(predicate.name, f"no word asks for {predicate.name}")
+        if not measures and all(t.head is not Builtin.COUNT for t in phrasing.listed):
+            for span in self._coverage.operator_phrases:
+                word = phrasing.words[span.stop - 1]
+                if word in DEGREES and not parts.operators.keys().isdisjoint(SUPERLATIVES):
+                    yield Doubt(word, f'nothing in the facts measures "{word}"')
+
+    def _unspoken_bridges(self, form: Term, parts: Parts) -> Iterator[Doubt]:
+        """A figure of something related, as a state's area for its city's, on no word's say."""
+        if not parts.operators.keys().isdisjoint((*AGGREGATES, *SUPERLATIVES)):
+            return
+        for part in subterms(form):
+            match part:
+                case Op("exists", (Lam(Op("and", (Atom(), Atom())) as body),)):
+                    first, second = (a for a in conjuncts(body) if isinstance(a, Atom))
+                    for bridge, measure in ((first, second), (second, first)):
+                        if self._is_bridge(bridge) and self._is_figure(measure):
+                            key = " ∧ ".join(sorted((bridge.predicate, measure.predicate)))
+                            yield Doubt(key, f"no word asks for {bridge.predicate}")
+
+    def _is_bridge(self, atom: Atom) -> bool:
+        predicate = Predicate(atom.predicate, len(atom.arguments))
         return (
-            trigger.source is Source.NAME
-            and isinstance(trigger.head, Predicate)
-            and trigger.head.arity > 1
-            and not all(token.word in FUNCTION_WORDS for token in words)
+            any(isinstance(argument, Const) for argument in atom.arguments)
+            and atom.predicate not in self._schema.event_roles | self._vocabulary.profiles.ordered
+            and self._coverage.evidence(predicate) == "none"
         )
 
-    def _is_numeric(self, form: Term) -> bool:
-        places = infer_kinds(form, self._schema).result
-        return any(sort.kind is Kind.NUMBER for sorts in places for sort in sorts)
-
-
-def _is_inside_another(inner: Trigger, listed: Sequence[Trigger]) -> bool:
-    """As "least" is in "at least", or "highest" in a property named "highest point"."""
-    return any(
-        outer.start <= inner.start and inner.end <= outer.end
-        for outer in listed
-        if outer.end - outer.start > inner.end - inner.start
-    )
+    def _is_figure(self, atom: Atom) -> bool:
+        is_answer = atom.arguments == (Var(0), Var(1))
+        return is_answer and atom.predicate in self._vocabulary.profiles.ordered

@@ -48,9 +48,7 @@ class Grounding:
         self.executor = Executor(kb, _candidate_budget(kb)) if kb else None
 
     def inspect(self, question: Question) -> Inspection | None:
-        if self.kb and self.triggers:
-            return Inspection(question, self.triggers, self.kb.schema)
-        return None
+        return Inspection(question, self.triggers) if self.triggers else None
 
     def for_grammar(self) -> tuple[Executor, Triggers]:
         assert self.executor, "a grammar parser needs facts"
@@ -82,7 +80,7 @@ class Model:
 
     @classmethod
     def untrained(cls, kb: KnowledgeBase) -> Model:
-        """The DCS parser under its prior weights."""
+        """The DCS parser under the weights that come with the package."""
         grounding = Grounding(kb)
         return cls(grounding, [DcsProposer(*grounding.for_grammar())], ranking.prior(["dcs"]))
 
@@ -90,7 +88,8 @@ class Model:
         question = self.grounding.linker.link(text)
         pooled = self.candidates(question)
         valid = [candidate for candidate in pooled if not candidate.rejection]
-        readings = ranking.rank(valid, self.describe(question, valid), self.ranker)
+        weights = ranking.trusted(self.ranker, [proposer.name for proposer in self.proposers])
+        readings = ranking.rank(valid, self.describe(question, valid), weights)
         verdict = judge(readings, self.grounding.inspect(question), self.habits)
         return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
 

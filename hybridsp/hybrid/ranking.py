@@ -23,6 +23,7 @@ Features = dict[Feature, float]
 # No part is trusted so far that a lower probability than this would count against a form.
 _LEAST_PROBABILITY = math.exp(-10)
 _LEAST_ASSESSMENT = -25.0
+_WEIGHT_OF_A_NOVICE = 0.03
 
 
 def prior(proposers: Sequence[str]) -> Weights:
@@ -34,6 +35,16 @@ def prior(proposers: Sequence[str]) -> Weights:
         weights["form", name] = 0.1
         weights["answer", name] = 0.2 if name == "neural" else 0.5
     return weights
+
+
+def trusted(weights: Weights, proposers: Sequence[str]) -> Weights:
+    """The weights to parse with. The chart knows English from the start and the others do not, so
+    until there are examples enough to fit the ranker, they only break its ties.
+    """
+    if "dcs" not in proposers or weights != prior(proposers):
+        return weights
+    others = {("answer", name): _WEIGHT_OF_A_NOVICE for name in proposers if name != "dcs"}
+    return Weights({("form", "dcs"): 1.0} | others)
 
 
 def describe(

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from hybridsp.hybrid.candidates import Reading
 from hybridsp.hybrid.doubts import Habits, Inspection
-from hybridsp.hybrid.ranking import used_words
-from hybridsp.lexicon import Question
+from hybridsp.logic.terms import Term
 
 MIN_CONFIDENCE = 0.7
+_WORTH_A_THOUGHT = 0.1
 
 
 class Status(StrEnum):
@@ -39,26 +39,23 @@ def _objection(
     readings: Sequence[Reading], inspection: Inspection, habits: Habits
 ) -> Verdict | None:
     question = inspection.question
-    strange = inspection.strange_words(habits.plain_words)
-    if name := _unknown_name(question, strange, habits.capitals_mark_names):
+    if habits.capitals_mark_names and (name := inspection.unknown_name(habits.plain_words)):
         return Verdict(Status.UNKNOWN_ENTITY, f'nothing is named "{name}"')
     if not readings:
         return None
     form = readings[0].best.form
-    named = used_words(question, form)
-    if unused := [f'"{question.tokens[place].text}"' for place in strange if place not in named]:
-        return Verdict(Status.UNSURE, f"the form may not account for {', '.join(unused)}")
-    for doubt in inspection.doubts(form):
+    for doubt in inspection.doubts(form, _rivals(readings)):
         if doubt.key not in habits.idle_doubts:
             return Verdict(Status.UNSURE, doubt.reason)
+    if places := inspection.unexplained_words(form, habits.plain_words):
+        unused = ", ".join(f'"{question.tokens[place].text}"' for place in places)
+        return Verdict(Status.UNSURE, f"the form may not account for {unused}")
     return None
 
 
-def _unknown_name(question: Question, strange: Sequence[int], capitals_mark_names: bool) -> str:
-    """The strange words that are written as a name is, and are linked to nothing."""
-    tokens = question.tokens
-    if not capitals_mark_names or not any(token.text.islower() for token in tokens):
-        return ""
-    linked = {place for mention in question.mentions for place in range(mention.start, mention.end)}
-    unlinked = (place for place in strange if place and place not in linked)
-    return " ".join(tokens[place].text for place in unlinked if tokens[place].text[0].isupper())
+def _rivals(readings: Sequence[Reading]) -> list[Term]:
+    return [
+        reading.best.form
+        for reading in readings[1:]
+        if reading.confidence >= _WORTH_A_THOUGHT and reading.best.denotation
+    ]

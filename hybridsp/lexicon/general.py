@@ -21,6 +21,10 @@ def _numbered(key: str) -> dict[str, int]:
     return {word: number for number, word in enumerate(_LEXICON[key].split(), 1)}
 
 
+def _phrases(key: str) -> list[Phrase]:
+    return [tuple(phrase.split()) for phrase in _LEXICON[key]]
+
+
 def _operators() -> dict[Phrase, list[Builtin]]:
     operators = defaultdict(list)
     for name, phrases in _LEXICON["operators"].items():
@@ -35,15 +39,39 @@ def _operators() -> dict[Phrase, list[Builtin]]:
 
 
 FUNCTION_WORDS = frozenset(_LEXICON["function_words"].split())
+LIGHT_WORDS = frozenset(_LEXICON["light_words"].split())
+LIMIT_WORDS = frozenset(_LEXICON["limit_words"].split())
+NAME_PREPOSITIONS = frozenset(_LEXICON["name_prepositions"].split())
+INEXPRESSIBLE_PHRASES = _phrases("inexpressible")
+RANKING_PHRASES = _phrases("ranking_words")
+RANGE_WORDS = _phrases("range_words")
+WORD_CLASSES: dict[str, str] = {
+    word: name for name, words in _LEXICON["word_classes"].items() for word in words.split()
+}
 CHOICE_WORDS = frozenset(_LEXICON["choice_words"].split())
 OPERATOR_PHRASES = _operators()
+OPERATOR_CLASSES: dict[Phrase, str] = {
+    tuple(phrase.split()): name
+    for name, phrases in _LEXICON["operator_classes"].items()
+    for phrase in phrases
+}
 OPENERS: dict[str, str] = {
     word: kind for kind, words in _LEXICON["openers"].items() for word in words
 }
 PLAIN_ADJECTIVES: dict[str, str] = {
     graded: words[0] for _, words in _ADJECTIVES for graded in words[:3]
 }
-DIMENSIONS: dict[str, list[str]] = {words[0]: words[3:] for _, words in _ADJECTIVES}
+DIMENSIONS: dict[str, list[str]] = {
+    words[0]: [noun for noun in words[3:] if noun[0] != "-"] for _, words in _ADJECTIVES
+}
+OPPOSITE_DIMENSIONS: dict[str, list[str]] = {
+    words[0]: [noun[1:] for noun in words[3:] if noun[0] == "-"] for _, words in _ADJECTIVES
+}
+DEGREES: dict[str, str] = {
+    word: degree
+    for _, words in _ADJECTIVES
+    for word, degree in zip(words, ("adjective", "comparative", "superlative"), strict=False)
+}
 ORDINALS = _numbered("ordinals")
 MONTHS = {
     spelling: number

@@ -8,13 +8,11 @@ from hybridsp.kb.number_words import read_number_words
 from hybridsp.lexicon.dates import Calendar
 from hybridsp.lexicon.general import OPERATOR_PHRASES
 from hybridsp.lexicon.linking_words import COMMON_WORDS, RANGE_WORDS
-from hybridsp.lexicon.numbers import Number, is_attached, ordinal, read_cardinal, read_ordinal
+from hybridsp.lexicon.numbers import Number, is_attached, read_cardinal, read_ordinal
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.lexicon.tokens import Token
 from hybridsp.lexicon.units import PROPORTION, Measures, Unit, read_unit
 from hybridsp.logic.values import Kind, Sort
-
-__all__ = ["Literals", "ordinal"]
 
 _SHARES_OF_A_UNIT = {("half", "an"): Fraction(1, 2), ("half", "a"): Fraction(1, 2)} | {
     (article,): Fraction(1) for article in ("a", "an")

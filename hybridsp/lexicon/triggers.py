@@ -1,21 +1,24 @@
 """Lexical triggers: the predicates and operators that each phrase of a question may stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon.general import (
-    DIMENSIONS,
+    DEGREES,
     FUNCTION_WORDS,
+    OPENERS,
     OPERATOR_PHRASES,
     PLAIN_ADJECTIVES,
     Phrase,
 )
 from hybridsp.lexicon.question import Match, Question
 from hybridsp.lexicon.shortlist import Shortlist
-from hybridsp.lexicon.tokens import identifier_words, stem, words
+from hybridsp.lexicon.thesaurus import base
+from hybridsp.lexicon.tokens import words
+from hybridsp.lexicon.vocabulary import Vocabulary
 from hybridsp.logic.trees import Builtin, Predicate
 
 Prototypes = Mapping[str, Sequence[str]]
@@ -24,11 +27,16 @@ Prototypes = Mapping[str, Sequence[str]]
 LEARNABLE_OPERATORS = tuple(
     dict.fromkeys(operator for operators in OPERATOR_PHRASES.values() for operator in operators)
 )
-_TELLING_PREFIX = 5
 _NEGATED = {
     Builtin.GREATER_THAN: Builtin.AT_MOST,
     Builtin.LESS_THAN: Builtin.AT_LEAST,
 }
+_REVERSALS = (
+    (Builtin.ARGMAX, Builtin.ARGMIN),
+    (Builtin.GREATER_THAN, Builtin.LESS_THAN),
+    (Builtin.AT_LEAST, Builtin.AT_MOST),
+)
+_REVERSED = dict(_REVERSALS) | {other: one for one, other in _REVERSALS}
 
 
 class Source(StrEnum):
@@ -36,8 +44,11 @@ class Source(StrEnum):
 
     NAME = "name"  # it is the predicate's name or alias, or a prototype word
     GENERAL = "general"  # the general lexicon lists it
+    OPPOSITE = "opposite"  # the reverse of that, for a measure that runs the other way
     PART = "part"  # it is one word of the predicate's name
-    SIMILAR = "similar"  # it begins like such a word, or is an adjective for it
+    SIMILAR = "similar"  # it has the root of such a word, or is an adjective for it
+    RELATED = "related"  # the thesaurus leads from it to such a word
+    LOOKALIKE = "lookalike"  # it begins like such a word
     OPEN = "open"  # a content word may mean anything
 
 
@@ -50,59 +61,78 @@ class Trigger(NamedTuple):
 
 class Triggers:
     def __init__(self, kb: KnowledgeBase, prototypes: Prototypes) -> None:
+        self.vocabulary = vocabulary = Vocabulary(kb)
         self._named: dict[Phrase, list[Predicate | Builtin]] = defaultdict(list)
-        self._words: dict[Predicate, dict[str, str]] = {}  # of its names, each with its stem
         for predicate in kb.relations:
-            spellings = (*kb.predicate_words.get(predicate.name, ()), predicate.name)
-            phrases = [identifier_words(spelling) for spelling in spellings]
-            content = (word for phrase in phrases for word in phrase if word not in FUNCTION_WORDS)
-            self._words[predicate] = {word: stem(word) for word in content}
-            phrases += map(words, prototypes.get(predicate.name, ()))
-            for phrase in dict.fromkeys(tuple(map(stem, phrase)) for phrase in phrases):
-                self._named[phrase].append(predicate)
+            phrases = [*vocabulary.names.get(predicate, ())]
+            self._name(predicate, phrases + list(map(words, prototypes.get(predicate.name, ()))))
         for operator in LEARNABLE_OPERATORS:
-            for spelling in prototypes.get(operator.value, ()):
-                self._named[tuple(map(stem, words(spelling)))].append(operator)
+            self._name(operator, map(words, prototypes.get(operator.value, ())))
         self._longest = max(map(len, (*self._named, *OPERATOR_PHRASES)))
-        self._shortlist = Shortlist(kb.schema, {p: [*w.values()] for p, w in self._words.items()})
+        self._shortlist = Shortlist(kb.schema, vocabulary.stems)
 
     def predicates(self, question: Question) -> list[Predicate]:
-        """The predicates that a parse of the question may use."""
+        """The predicates that a word of the question may mean with no evidence."""
         return self._shortlist.select(question)
 
     def find(self, question: Question, predicates: Sequence[Predicate]) -> list[Trigger]:
         """Each pairing of a span with a predicate or operator, once, under its best source."""
-        found: dict[tuple[int, int, Predicate | Builtin], Trigger] = {}
-        for trigger in (*self._listed(question), *self._guessed(question, predicates)):
-            found.setdefault(trigger[:3], trigger)
-        return list(found.values())
+        return _distinct([*self.listed(question), *_open(question, predicates)])
 
-    def _listed(self, question: Question) -> Iterator[Trigger]:
-        tokens = question.tokens
-        for start in range(len(tokens)):
-            for end in range(start + 1, min(start + self._longest, len(tokens)) + 1):
-                for head in self._named.get(tuple(t.stem for t in tokens[start:end]), ()):
+    def listed(self, question: Question) -> list[Trigger]:
+        """The triggers for which the lexicon has a reason."""
+        return _distinct([*self._phrases(question), *self._suggested(question)])
+
+    def _name(self, head: Predicate | Builtin, phrases: Iterable[Phrase]) -> None:
+        for phrase in dict.fromkeys(tuple(map(base, phrase)) for phrase in phrases):
+            self._named[phrase].append(head)
+
+    def _phrases(self, question: Question) -> Iterator[Trigger]:
+        spoken = tuple(token.word for token in question.tokens)
+        bases = tuple(map(base, spoken))
+        for start in range(len(spoken)):
+            for end in range(start + 1, min(start + self._longest, len(spoken)) + 1):
+                for head in self._named.get(bases[start:end], ()):
                     yield Trigger(start, end, head, Source.NAME)
-                for operator in _general_operators(tuple(t.word for t in tokens[start:end])):
+                for operator in _general_operators(spoken[start:end]):
                     yield Trigger(start, end, operator, Source.GENERAL)
+                    if self.vocabulary.opposite_measures(PLAIN_ADJECTIVES.get(spoken[end - 1], "")):
+                        yield Trigger(start, end, _REVERSED[operator], Source.OPPOSITE)
 
-    def _guessed(self, question: Question, predicates: Sequence[Predicate]) -> Iterator[Trigger]:
+    def _suggested(self, question: Question) -> Iterator[Trigger]:
+        vocabulary = self.vocabulary
+        has_begun = False
         for place, token in enumerate(question.tokens):
-            if token.word in FUNCTION_WORDS:
+            word = token.word
+            # Once the question has begun, "who" and "where" only open a relative clause.
+            if word in FUNCTION_WORDS or (has_begun and word in OPENERS):
                 continue
-            dimensions = DIMENSIONS.get(PLAIN_ADJECTIVES.get(token.word, ""), ())
-            likenesses = [token.word, *dimensions]
-            is_open = not _is_surely_a_constant(question, place)
-            for predicate in predicates:
-                names = self._words[predicate]
-                if token.stem in names.values():
-                    yield Trigger(place, place + 1, predicate, Source.PART)
-                elif any(_are_alike(one, other) for one in likenesses for other in names):
-                    yield Trigger(place, place + 1, predicate, Source.SIMILAR)
-                elif is_open:
-                    yield Trigger(place, place + 1, predicate, Source.OPEN)
-            for operator in LEARNABLE_OPERATORS if is_open else ():
-                yield Trigger(place, place + 1, operator, Source.OPEN)
+            has_begun = True
+            plain, is_graded = PLAIN_ADJECTIVES.get(word, ""), DEGREES.get(word) != "adjective"
+            suggestions = {
+                Source.PART: vocabulary.containing(word),
+                Source.SIMILAR: vocabulary.sharing_root(word)
+                + vocabulary.measures(plain, opposite_too=is_graded),
+                Source.RELATED: vocabulary.related_to(word)
+                + vocabulary.measures(plain, opposite_too=is_graded, loosely=True),
+                Source.LOOKALIKE: vocabulary.looking_like(word),
+            }
+            for source, predicates in suggestions.items():
+                yield from (Trigger(place, place + 1, p, source) for p in predicates)
+
+
+def _open(question: Question, predicates: Sequence[Predicate]) -> Iterator[Trigger]:
+    for place, token in enumerate(question.tokens):
+        if token.word not in FUNCTION_WORDS and not _is_surely_a_constant(question, place):
+            heads: list[Predicate | Builtin] = [*predicates, *LEARNABLE_OPERATORS]
+            yield from (Trigger(place, place + 1, head, Source.OPEN) for head in heads)
+
+
+def _distinct(triggers: Iterable[Trigger]) -> list[Trigger]:
+    found: dict[tuple[int, int, Predicate | Builtin], Trigger] = {}
+    for trigger in triggers:
+        found.setdefault(trigger[:3], trigger)
+    return list(found.values())
 
 
 def _general_operators(phrase: Phrase) -> list[Builtin]:
@@ -122,8 +152,3 @@ def _is_surely_a_constant(question: Question, place: int) -> bool:
         )
         for mention in question.mentions
     )
-
-
-def _are_alike(word: str, name: str) -> bool:
-    """Whether they share a long beginning, or the name is the word cut short, as in `len`."""
-    return len(name) >= 3 and word.startswith(name[:_TELLING_PREFIX])

@@ -1,8 +1,8 @@
 """One question's candidates, as the learner takes them. Search workers need no torch to make it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,4 +36,17 @@ class Choice:
             np.fromiter(map(len, candidates), np.int32),
             np.array(rewards, np.float64),
             weight,
+        )
+
+    def restricted(self, keeps: Callable[[Feature], bool]) -> "Choice":
+        """The same candidates, with only some of their features."""
+        is_kept = np.fromiter(map(keeps, self.features), bool)
+        cells = is_kept[self.columns]
+        rows = np.arange(len(self.lengths)).repeat(self.lengths)
+        return replace(
+            self,
+            features=list(compress(self.features, is_kept)),
+            columns=(is_kept.cumsum() - 1)[self.columns[cells]].astype(np.int32),
+            values=self.values[cells],
+            lengths=np.bincount(rows[cells], minlength=len(self.lengths)).astype(np.int32),
         )

@@ -1,7 +1,7 @@
 """Fitting a log-linear model by L-BFGS, to maximise the total probability of right candidates."""
 
 import warnings
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any
@@ -24,12 +24,12 @@ def fit(
     prior: Weights,
     l2: float,
     start: Weights,
-    fixed: Container[Feature] = (),
+    firmness: Callable[[Feature], float] = lambda _: 1.0,
 ) -> Weights:
     """Minimise −Σ log Σ reward · p(candidate) + l2/2 · |weights − prior|², beginning at `start`.
 
-    A question with no right candidate teaches nothing and is left out. The `fixed` features keep
-    their weights.
+    A question with no right candidate teaches nothing and is left out. A feature's `firmness`
+    scales its penalty; if that is infinite, it keeps its weight.
     """
     usable = [choice for choice in choices if choice.rewards.any()]
     if not usable:
@@ -40,7 +40,9 @@ def fit(
             torch.tensor([given.get(f, 0.0) for f in objective.features], dtype=torch.float64)
             for given in (prior, start)
         )
-        is_free = torch.tensor([feature not in fixed for feature in objective.features])
+        penalties = l2 * torch.tensor(list(map(firmness, objective.features)), dtype=torch.float64)
+        is_free = penalties.isfinite()
+        penalties[~is_free] = 0
         optimiser = torch.optim.LBFGS(
             [weights], max_iter=_MAX_ITERATIONS, history_size=10, line_search_fn="strong_wolfe"
         )
@@ -48,8 +50,8 @@ def fit(
         def step() -> float:
             loss, gradient = objective(weights)
             offset = weights - centre
-            weights.grad = (gradient + l2 * offset) * is_free
-            return loss + l2 / 2 * float(offset @ offset)
+            weights.grad = (gradient + penalties * offset) * is_free
+            return loss + float(penalties * offset @ offset) / 2
 
         optimiser.step(step)  # type: ignore[no-untyped-call]
     fitted = zip(objective.features, weights.numpy().round(_DECIMALS).tolist(), strict=True)

@@ -11,7 +11,7 @@ from hybridsp.lexicon import Triggers
 from hybridsp.progress import log
 from hybridsp.scoring import Choice, Feature, Weights
 from hybridsp.scoring.learner import fit
-from hybridsp.training.dcs_prior import Start, start_for
+from hybridsp.training.dcs_prior import english_start, start_for
 from hybridsp.training.dcs_search import Search, Study
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.parallel import map_in_chunks
@@ -38,7 +38,7 @@ class DcsTrainer:
 
     def __init__(self, executor: Executor, triggers: Triggers, seed: int) -> None:
         self.proposer = DcsProposer(executor, triggers)
-        self._start = Start(self.proposer.weights)
+        self._start = english_start(self.proposer.weights)
         self._random = random.Random(seed)
         self._studies: list[Study] = []
         # The last two searches of each lesson: rivals that fell from the beam must stay down.
@@ -48,7 +48,7 @@ class DcsTrainer:
 
     def learn(self, lessons: Sequence[Lesson]) -> None:
         """Begin with short questions, whose search is small, and widen to all."""
-        self._start = start_for([lesson.question for lesson in lessons])
+        self._start = start_for([lesson.question for lesson in lessons], self._start.prior)
         self._use(self._start.prior)
         self._add(_curriculum(lessons, self._random))
         size = _FIRST_ROUND
@@ -83,8 +83,9 @@ class DcsTrainer:
         log.info(f"{title}: a right candidate for {solved} of {size} ({solved / size:.1%})")
         # Early searches have seen few of the trees that new weights would favour: move less.
         l2 = max(_L2, _FIRST_L2 / self._rounds**2)
-        prior, fixed, _ = self._start
-        self._use(fit(chain.from_iterable(self._choices), prior, l2, self.proposer.weights, fixed))
+        prior, firmness, _ = self._start
+        choices = chain.from_iterable(self._choices)
+        self._use(fit(choices, prior, l2, self.proposer.weights, firmness))
         return solved / size
 
     def _search(self, places: Sequence[int], beam: Beam, title: str) -> dict[int, Choice]:

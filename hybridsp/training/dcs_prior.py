@@ -1,12 +1,13 @@
 """Where the DCS parser's training starts, which depends on whether the questions are English."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from hybridsp.dcs.features import PRIOR, SAME
+from hybridsp.dcs.features import SAME, is_general
 from hybridsp.dcs.grammar import Rule
+from hybridsp.dcs.prior import PRIOR
 from hybridsp.lexicon import Question, Source
 from hybridsp.lexicon.general import FUNCTION_WORDS
 from hybridsp.scoring import Feature, Weights
@@ -19,28 +20,40 @@ _FOREIGN: dict[Feature, float] = {
     ("Source", "operator", Source.OPEN): -2.5,
     ("Rel", Rule.RANK, SAME): 2.0,
 }
-# With every word open to every meaning, these costs alone keep a beam from filling with large,
-# arbitrary trees. Fixed, they leave the learner to make particular words cheap.
+# With every word open to every meaning, the costs of size alone keep a beam from filling with
+# large, arbitrary trees. Fixed, they leave the learner to make particular words cheap.
 _COSTS_OF_SIZE = frozenset(
-    {("PredHit",), *(f for f in PRIOR | _FOREIGN if f[0] in ("Source", "Skip", "TraceHit"))}
+    {"PredHit", "Source", "Skip", "TraceHit", "Guess", "SkipClass", "Path", "Traced", "Bridge"}
+    | {"Link", "Head", "Operand", "Gap", "Evidence", "LeftOut"}
 )
+# What hundreds of questions taught of English should not be undone by a handful.
+_FIRMNESS_OF_ENGLISH = 8.0
 
 
 class Start(NamedTuple):
     prior: Weights
-    fixed: frozenset[Feature] = frozenset()
+    firmness: Callable[[Feature], float]
+    """How strongly each weight is held to the prior."""
     max_rivals: float = 60
     """Wrong meanings kept for a question. Where the prior ranks well, later ones teach nothing."""
 
 
-def start_for(questions: Sequence[Question]) -> Start:
+def english_start(weights: Weights) -> Start:
+    return Start(weights, lambda feature: _FIRMNESS_OF_ENGLISH if is_general(feature) else 1.0)
+
+
+def start_for(questions: Sequence[Question], english: Weights) -> Start:
     tokens = [token for question in questions for token in question.tokens]
     if sum(token.word in FUNCTION_WORDS for token in tokens) >= _LEAST_ENGLISH_SHARE * len(tokens):
-        return Start(PRIOR)
+        return english_start(english)
     # The commonest words of any language are its function words.
     idle: dict[Feature, float] = {
         ("SkipWord", stem): _IDLENESS_OF_A_COMMON_WORD
         for stem, count in Counter(token.stem for token in tokens).items()
         if count >= _COMMON_WORD_SHARE * len(questions)
     }
-    return Start(Weights(PRIOR | _FOREIGN | idle), _COSTS_OF_SIZE, max_rivals=inf)
+    return Start(Weights(PRIOR | _FOREIGN | idle), _foreign_firmness, max_rivals=inf)
+
+
+def _foreign_firmness(feature: Feature) -> float:
+    return inf if feature[0] in _COSTS_OF_SIZE else 1.0

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from hybridsp.dcs import DcsProposer
 from hybridsp.dcs.chart import Beam, Chart
 from hybridsp.dcs.derivation import Derivation
-from hybridsp.dcs.features import answer_features
 from hybridsp.scoring import Choice, Feature
 from hybridsp.training.lessons import Lesson
 
@@ -72,7 +71,7 @@ class Search:
             if best.score < floor:
                 break
             if best.meaning not in study.verdicts:
-                study.verdicts[best.meaning] = self._verdict(study.lesson, best)
+                study.verdicts[best.meaning] = self._verdict(study.lesson, chart, best)
             verdict = study.verdicts[best.meaning]
             if verdict is None:
                 continue
@@ -82,9 +81,9 @@ class Search:
             if verdict.reward or rivals <= self.max_rivals:
                 yield from ((d, verdict) for d in derivations[:_DERIVATIONS_PER_MEANING])
 
-    def _verdict(self, lesson: Lesson, derivation: Derivation) -> _Verdict | None:
-        outcome = self.proposer.run(derivation)
+    def _verdict(self, lesson: Lesson, chart: Chart, derivation: Derivation) -> _Verdict | None:
+        outcome = self.proposer.run(chart, derivation)
         if outcome is None:
             return None
         reward = lesson.reward(outcome.form, outcome.denotation)
-        return _Verdict(reward, answer_features(lesson.question, outcome.denotation))
+        return _Verdict(reward, outcome.features)

@@ -20,6 +20,9 @@ CONSTRUCTIONS = {
     "population of the capital of Utah": "population(capital(utah))",
     "most populous city in Utah": "argmax(λx.city(x) ∧ located_in(x, utah), population)",
     "second longest river": "argmax(river, length, 2)",
+    "the three longest rivers": "top(river, length, 3)",
+    "bottom 2 states by area": "bottom(state, area, 2)",
+    "rivers between 500 and 900 long": "λx.river(x) ∧ ∃y.length(x, y) ∧ y ≥ 500 ∧ y ≤ 900",
     "state with the fewest neighbors": "argmin(state, λx.count(λy.border(x, y)))",
     "state with the most rivers": "argmax(state, λx.count(λy.river(y) ∧ flows_through(y, x)))",
     "states that do not border Utah": "λx.state(x) ∧ ¬border(x, utah)",
@@ -92,10 +95,11 @@ def test_scores_are_the_weights_of_the_features(untrained, linker, question):
 @pytest.mark.parametrize("question", CONSTRUCTIONS)
 def test_derivations_of_one_meaning_agree_and_are_well_typed(untrained, linker, question):
     schema = untrained.executor.kb.schema
-    readings = untrained.readings(untrained.chart(linker.link(question), Beam(30, 15.0)), 60)
+    chart = untrained.chart(linker.link(question), Beam(30, 15.0))
+    readings = untrained.readings(chart, 60)
     assert readings
     for derivations in readings:
-        outcomes = [outcome for d in derivations[:4] if (outcome := untrained.run(d))]
+        outcomes = [outcome for d in derivations[:4] if (outcome := untrained.run(chart, d))]
         assert len({outcome.denotation.codes.tobytes() for outcome in outcomes}) <= 1
         for outcome in outcomes:
             check(outcome.form, schema)

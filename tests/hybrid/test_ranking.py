@@ -49,9 +49,24 @@ def test_template_disagreement_counts_against_a_form_without_removing_it(bundled
     candidates = pool(
         {"dcs": proposals(("river", 0.5), ("count(river)", 0.5))}, Executor(bundled_kb)
     )
-    assessment = Assessment([-1.0, -1.0], {"aggregation": 0.9, "single-relation": 0.1}, [0.0])
+    types = {"aggregation": 0.9, "single-relation": 0.1}
+    assessment = Assessment([-1.0, -1.0], "aggregation", types, [0.0], [])
     question = Linker(bundled_kb).link("rivers")
     features = ranking.describe(question, candidates, ["dcs"], assessment, bundled_kb.schema)
     readings = ranking.rank(candidates, features, Weights({("template",): 1.0}))
     assert [reading.best for reading in readings] == candidates[::-1]
     assert [reading.confidence for reading in readings] == pytest.approx([0.9, 0.1])
+
+
+def test_until_the_ranker_is_fitted_the_network_cannot_overrule_the_chart(bundled_kb, proposals):
+    names = ["dcs", "neural"]
+    own = {"dcs": proposals(("river", 0.8), ("state", 0.2)), "neural": proposals(("state", 1.0))}
+    candidates = pool(own, Executor(bundled_kb))
+    question = Linker(bundled_kb).link("rivers")
+    features = ranking.describe(question, candidates, names, None, bundled_kb.schema)
+    unfitted, fitted = ranking.prior(names), Weights(ranking.prior(names) | {("empty",): -0.1})
+    winners = [
+        ranking.rank(candidates, features, ranking.trusted(weights, names))[0].best
+        for weights in (unfitted, fitted)
+    ]
+    assert winners == candidates

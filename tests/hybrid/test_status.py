@@ -20,21 +20,36 @@ def test_answered(bundled_parser, question, answer):
     assert (result.status, result.answer, result.reason) == ("answered", answer, None)
 
 
-def test_an_unknown_name_gets_no_answer(bundled_parser):
-    result = bundled_parser.parse("What is the capital of France?")
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("What is the capital of France?", "France"),
+        ("what is the capital of france", "france"),
+        ("WHAT IS THE LARGEST CITY IN SRI LANKA?", "SRI LANKA"),
+        ("does texas border france", "france"),
+    ],
+)
+def test_an_unknown_name_gets_no_answer(bundled_parser, question, name):
+    result = bundled_parser.parse(question)
     assert (result.status, result.form, result.answer) == ("unknown_entity", None, None)
-    assert "France" in result.reason
+    assert name in result.reason
+
+
+@pytest.mark.parametrize(
+    "question", ["which state is largest in terms of turf", "which state is largest in acreage"]
+)
+def test_a_plain_word_is_not_taken_for_a_name(bundled_parser, question):
+    assert bundled_parser.parse(question).status == "unsure"
 
 
 @pytest.mark.parametrize(
     "question",
     [
-        "what is the capital of france",
         "How far is Los Angeles from Boston?",
         "What is the population of Mexico?",
         "Who is the governor of Texas?",
         "What is the length of Seattle?",
-        "What are the five longest rivers?",
+        "What is the population of each state?",
     ],
 )
 def test_a_question_that_the_facts_cannot_answer_is_not_answered(bundled_parser, question):
@@ -50,4 +65,5 @@ def test_no_parse(bundled_parser):
 
 def test_an_ambiguous_name_gives_both_readings(bundled_parser):
     result = bundled_parser.parse("What is the population of Washington?", k=2)
+    assert result.status == "unsure"
     assert sorted(candidate.answer for candidate in result.candidates) == [[689545], [7705281]]

@@ -36,6 +36,7 @@ def test_a_question_with_no_right_candidate_teaches_nothing():
 
 def test_a_fixed_feature_keeps_its_weight_and_others_make_up_for_it():
     prior = Weights({A: 1.0})
-    weights = fit([Choice.among([{A: 1.0, B: 1.0}, {}], [0, 1], 1.0)], prior, 0.1, prior, {A})
+    choices = [Choice.among([{A: 1.0, B: 1.0}, {}], [0, 1], 1.0)]
+    weights = fit(choices, prior, 0.1, prior, {A: math.inf, B: 1.0}.get)
     assert weights[A] == 1.0
     assert weights[B] < -1.0

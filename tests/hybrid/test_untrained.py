@@ -1,0 +1,97 @@
+"""Parsing with no examples, on facts that the bundled weights were not learned from."""
+
+import pytest
+
+import hybridsp
+
+TABLES = {
+    "yards.csv": """id,name,country,founded
+1,Harland Dock,Ireland,1861
+2,Meyer Slip,Germany,1795
+3,Aker Basin,Norway,1841
+4,Kestrel,Norway,1990
+""",
+    "lines.csv": """id,name
+1,Blue Funnel
+2,White Cross
+3,Red Ensign
+""",
+    "ferries.csv": """id,name,yard_id,line_id,launch_date,length_m,price,colour
+1,Aurora,1,1,1998-04-02,120,900,white
+2,Boreas,1,1,2004-06-11,185,1400,blue
+3,Calypso,2,2,2011-09-30,96,700,white
+4,Delphin,2,1,1987-01-15,143,450,green
+5,Europa,1,2,2019-03-08,210,2600,white
+6,It,3,1,2015-07-21,64,300,blue
+7,Kestrel,3,2,2004-11-05,77,380,white
+""",
+    "crossings.csv": """id,ferry_id,date,milliseconds,takings
+1,1,2023-05-01,1800000,40
+2,1,2023-06-01,7200000,45
+3,2,2024-01-10,2400000,50
+4,3,2024-02-10,9000000,80
+5,1,2024-03-10,600000,30
+6,5,2022-03-10,4000000,60
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def parser(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("facts")
+    for name, text in TABLES.items():
+        (folder / name).write_text(text)
+    return hybridsp.Parser.load(kb=folder)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("How much does the Aurora cost?", [900]),
+        ("When was Boreas launched?", ["2004-06-11"]),
+        ("What is the length of It?", [64]),
+        ("Which yard has the most ferries?", ["Harland Dock"]),
+        ("Which line has the most crossings?", ["Blue Funnel"]),
+        ("How many crossings does Blue Funnel have?", [4]),
+        ("What is the oldest ferry?", ["Delphin"]),
+        ("What are the three longest ferries?", ["Boreas", "Delphin", "Europa"]),
+        ("Top 2 ferries by price", ["Boreas", "Europa"]),
+        ("Which line has the highest average price?", ["White Cross"]),
+        ("What is the most common colour?", ["white"]),
+        ("How many crossings were longer than 1 hour?", [3]),
+        ("Which ferries were launched in 2004?", ["Boreas", "Kestrel"]),
+        ("Which ferries have a price between 400 and 800?", ["Calypso", "Delphin"]),
+        ("Which lines have no ferries?", ["Red Ensign"]),
+        ("Is Calypso cheaper than Europa?", [True]),
+        ("Which is newer, Aurora or Calypso?", ["Calypso"]),
+    ],
+)
+def test_answered(parser, question, answer):
+    result = parser.parse(question)
+    assert (result.answer, result.status) == (answer, "answered")
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("takings per ferry", '"per"'),
+        ("How many ferries does each line have?", '"each"'),
+        ("total takings by line", '"by line"'),
+        ("What is the price and colour of Aurora?", "two things"),
+        ("Which yard has the most ferries, and how many?", "two things"),
+        ("How much longer is Europa than Aurora?", "difference"),
+        ("What is the ratio of the price of Europa to that of Aurora?", '"ratio"'),
+        ("Which ferries have sunk?", '"sunk"'),
+        ("what is the price of the lusitania", '"lusitania"'),
+        ("What is the heaviest ferry?", ""),
+        ("How many white or 17 ferries are there?", ""),
+    ],
+)
+def test_what_a_form_cannot_say_is_not_answered(parser, question, reason):
+    result = parser.parse(question)
+    assert result.status == "unsure"
+    assert reason in result.reason
+
+
+def test_an_unknown_name(parser):
+    assert parser.parse("Which ferries does Cunard have?").status == "unknown_entity"
