@@ -1,4 +1,4 @@
-"""What the benchmarks of query speed share: a clock, and a comparison of answers."""
+"""What the benchmarks of query speed share: a clock, a comparison of answers, and tables."""
 
 import argparse
 import gc
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Clock = Callable[[], float]
 
 _DIGITS = 9  # engines add numbers in different orders
 
@@ -26,9 +27,7 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def timed(
-    run: Callable[[T], Any], inputs: Sequence[T], clock: Callable[[], float]
-) -> tuple[float, list[Any]]:
+def timed(run: Callable[[T], Any], inputs: Sequence[T], clock: Clock) -> tuple[float, list[Any]]:
     """The mean microseconds for an input, and the results."""
     # What the benchmark itself holds must not slow down the collections that an engine causes.
     gc.collect()
@@ -36,6 +35,17 @@ def timed(
     started = clock()
     results = [run(item) for item in inputs]
     return (clock() - started) / len(inputs) * 1e6, results
+
+
+def print_header(*titles: str) -> None:
+    """Of a Markdown table."""
+    print()
+    print_row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def comparable(answer: Iterable[Any]) -> set[Any]:

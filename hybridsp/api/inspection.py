@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hybridsp.api.knowledge import KnowledgeBase, KnowledgeSource, open_kb
-from hybridsp.kb.loaders import SKIPPED_NOTE
+from hybridsp.kb.loaders.loading import SKIPPED_NOTE
 from hybridsp.kb.loaders.provenance import TableLayout, table_layouts
 
 _SAMPLES = 3

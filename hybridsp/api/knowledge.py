@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from hybridsp import kb, remote
-from hybridsp.api.views import define_views
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.locating import VIEWS_SUFFIX, Located, locate
-from hybridsp.kb.loaders.overrides import with_words
-from hybridsp.kb.loaders.settings import SETTINGS_SUFFIX, read_settings
+from hybridsp.kb.loaders.locating import Located, locate
+from hybridsp.kb.loaders.suffixes import SETTINGS_SUFFIX, VIEWS_SUFFIX
+
+if TYPE_CHECKING:
+    from hybridsp.kb.loaders.settings import Settings
 
 StrPath = str | PathLike[str]
 KnowledgeSource = kb.KnowledgeBase | StrPath | Sequence[StrPath]
@@ -27,17 +28,22 @@ class KnowledgeBase(kb.KnowledgeBase):
         if urls := [str(path) for path in paths if remote.is_url(path)]:
             files = [Path(path) for path in paths if not remote.is_url(path)]
             located = _beside_a_server(urls, files)
-            settings = read_settings(located.settings)
-            facts = remote.connect(urls[0], settings, cls)
+            facts = remote.connect(urls[0], _settings(located), cls)
             facts.sources = (*facts.sources, *(file.resolve() for file in files))
         else:
             facts = super().load(*paths)
             located = locate(list(map(Path, facts.sources)))
-            settings = read_settings(located.settings)
-        facts = define_views(facts, located.views, settings)
-        predicates = {predicate.name for predicate in facts.relations}
-        facts.predicate_words = with_words(facts.predicate_words, settings, predicates)
-        return facts
+        if not located.settings and not located.views:
+            return facts
+        from hybridsp.api.views import with_views_and_words
+
+        return with_views_and_words(facts, located.views, _settings(located))
+
+
+def _settings(located: Located) -> "Settings":
+    from hybridsp.kb.loaders.settings import read_settings  # which imports the readers of tables
+
+    return read_settings(located.settings)
 
 
 def _beside_a_server(urls: Sequence[str], files: Sequence[Path]) -> Located:

@@ -17,7 +17,7 @@ from hybridsp.lexicon.prototypes import read_prototypes
 from hybridsp.neural.settings import PRESETS, NetworkSettings
 from hybridsp.notation import NOTATIONS
 from hybridsp.progress import log
-from hybridsp.remote import searching
+from hybridsp.remote.server import searching
 from hybridsp.training import preparation, side_data
 from hybridsp.training.network import NetworkPlan
 from hybridsp.training.network.workers import Workers

@@ -10,6 +10,7 @@ from hybridsp.errors import FileError, FormError, HybridspError
 from hybridsp.execution import Executor
 from hybridsp.files import place, read_text
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.loaders.overrides import with_words
 from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.sorts import infer_kinds, infer_sorts
 from hybridsp.logic.trees import Predicate
@@ -21,6 +22,13 @@ Base = TypeVar("Base", bound=KnowledgeBase)
 _DEFINITION = re.compile(
     r"(?P<name>[^()]+?)\s*\((?P<variables>[^()]+)\)\s*:=(?P<formula>.+)", re.DOTALL
 )
+
+
+def with_views_and_words(kb: Base, files: Sequence[Path], settings: Settings) -> Base:
+    kb = define_views(kb, files, settings)
+    predicates = {predicate.name for predicate in kb.relations}
+    kb.predicate_words = with_words(kb.predicate_words, settings, predicates)
+    return kb
 
 
 def define_views(kb: Base, files: Sequence[Path], settings: Settings) -> Base:

@@ -22,7 +22,7 @@ from hybridsp.data.records import (
 )
 from hybridsp.errors import FileError
 from hybridsp.files import decode_text, place, read_bytes, read_text, suffix_of
-from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES
+from hybridsp.kb.loaders.suffixes import WORKBOOK_SUFFIXES
 
 _STANDARD_INPUT = "standard input"
 # An object opens with a quoted key and a colon, which the forms {x : ...} and {"a", "b"} do not.

@@ -23,8 +23,7 @@ from hybridsp.files import reading
 from hybridsp.kb.array_file import UNFINISHED_SUFFIX, checksum_of, read_arrays, write_arrays
 from hybridsp.kb.arrays import Arrays
 from hybridsp.kb.compiled import Compiled, compile_facts
-from hybridsp.kb.loaders import load_facts, source_files
-from hybridsp.kb.loaders.locating import locate
+from hybridsp.kb.loaders.locating import locate, source_files
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.trees import Predicate
 from hybridsp.progress import log
@@ -116,6 +115,8 @@ def _open(folder: Path, origin: str) -> tuple[Compiled, IndexFolder] | None:
 
 
 def _compile(paths: Sequence[Path]) -> Compiled:
+    from hybridsp.kb.loaders.loading import load_facts
+
     # Loading makes millions of objects and no garbage; collecting would walk them again and again.
     collecting = gc.isenabled()
     gc.disable()

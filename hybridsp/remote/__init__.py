@@ -5,20 +5,21 @@ run on the server. Each client is imported when it is first used.
 """
 
 from importlib import import_module
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from hybridsp.errors import ServerError
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders.settings import Settings
 from hybridsp.remote.address import Address, is_url
-from hybridsp.remote.server import searching
 
-__all__ = ["connect", "is_url", "searching"]
+if TYPE_CHECKING:
+    from hybridsp.kb.loaders.settings import Settings
+
+__all__ = ["connect", "is_url"]
 
 Base = TypeVar("Base", bound=KnowledgeBase)
 
 
-def connect(url: str, settings: Settings, make: type[Base]) -> Base:
+def connect(url: str, settings: "Settings", make: type[Base]) -> Base:
     address = Address.parse(url)
     kind = "postgresql" if address.is_postgres else "sparql"
     try:

@@ -1,6 +1,6 @@
 import pytest
 
-from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.loaders.loading import load_facts
 from hybridsp.logic.values import Entity
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from hybridsp import files
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.loaders.loading import load_facts
 from tests.kb.conftest import Loaded
 
 CSV = "name,wage,born,fit,zip\nAda,1200.5,1990-03-04,true,02134\nBo,,1985-11-23,false,10001\n"

@@ -9,6 +9,7 @@ import pytest
 
 from hybridsp import KnowledgeBase, execute
 from hybridsp.kb import index
+from hybridsp.kb.loaders import loading
 
 TURTLE = """@prefix : <http://e.org/> .
 :a a :dog ; :name "Rex" ; :age 3 ; :good true . :b a :dog ; :age "4" ."""
@@ -31,8 +32,10 @@ def source(tmp_path, cache):
 @pytest.fixture
 def parses(monkeypatch):
     """Grows by one each time that sources are parsed."""
-    calls, load_facts = [], index.load_facts
-    monkeypatch.setattr(index, "load_facts", lambda paths: calls.append(paths) or load_facts(paths))
+    calls, load_facts = [], loading.load_facts
+    monkeypatch.setattr(
+        loading, "load_facts", lambda paths: calls.append(paths) or load_facts(paths)
+    )
     return calls
 
 
@@ -84,14 +87,14 @@ def test_an_edit_that_keeps_the_size_and_date_is_noticed(source, cache, monkeypa
 
 
 def test_a_file_that_changes_while_it_is_read_is_not_indexed(source, monkeypatch):
-    load_facts = index.load_facts
+    load_facts = loading.load_facts
 
     def load_then_edit(paths):
         facts = load_facts(paths)
         source.write_text(TURTLE.replace("3", "30"))
         return facts
 
-    monkeypatch.setattr(index, "load_facts", load_then_edit)
+    monkeypatch.setattr(loading, "load_facts", load_then_edit)
     assert KnowledgeBase.load(source).index is None
 
 

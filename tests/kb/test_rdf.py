@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from hybridsp.errors import FileError
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders import load_facts, rdf
+from hybridsp.kb.loaders import rdf
 from hybridsp.kb.loaders.graph_provenance import graph_source
+from hybridsp.kb.loaders.loading import load_facts
 from hybridsp.kb.loaders.rdf import base_iri, read_statements
 from hybridsp.kb.loaders.xsd import literal_value
 from hybridsp.logic.trees import Predicate

@@ -1,7 +1,8 @@
 import pytest
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders import load_facts, source_files
+from hybridsp.kb.loaders.loading import load_facts
+from hybridsp.kb.loaders.locating import source_files
 
 
 def test_a_folder_gives_its_files_of_facts_and_nothing_else(tmp_path):

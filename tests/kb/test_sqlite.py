@@ -7,7 +7,8 @@ import pytest
 
 import hybridsp
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders import load_facts, source_files
+from hybridsp.kb.loaders.loading import load_facts
+from hybridsp.kb.loaders.locating import source_files
 from tests.kb.conftest import Loaded
 
 SHOP = """

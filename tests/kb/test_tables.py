@@ -3,7 +3,7 @@ from datetime import date, datetime, time
 import pytest
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.loaders.loading import load_facts
 from hybridsp.logic.trees import Predicate
 
 HEADER = "Name,Team,Wage,Born,Fit,Zip\n"

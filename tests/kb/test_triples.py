@@ -2,7 +2,7 @@ import pytest
 
 from hybridsp.errors import FileError
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders import load_facts
+from hybridsp.kb.loaders.loading import load_facts
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity
 

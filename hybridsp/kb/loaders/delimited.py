@@ -15,10 +15,8 @@ from hybridsp.files import place, stem_of, suffix_of
 from hybridsp.kb.loaders.columns import Format, RawColumn
 from hybridsp.kb.loaders.grid import grid_columns, header_position
 from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH, check_cells
+from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
 from hybridsp.kb.loaders.table import Table
-
-DELIMITED_SUFFIXES = {".csv": ",", ".tsv": "\t"}
-"""With the delimiter that each implies where the text shows none."""
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_LINES = 40

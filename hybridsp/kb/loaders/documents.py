@@ -13,7 +13,6 @@ from hybridsp.kb.loaders.nested import Fields, Unnester, too_deep
 from hybridsp.kb.loaders.table import Table
 from hybridsp.progress import log
 
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _WRAPPERS = frozenset({"data", "items", "results", "result", "records", "rows", "value", "entries"})
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 

@@ -19,7 +19,6 @@ from hybridsp.progress import log
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _UNNAMED_SHEET = re.compile(
     r"(?i)(sheet|tabelle|feuil(le)?|hoja|foglio|planilha|blad|лист|data) ?\d*"
 )

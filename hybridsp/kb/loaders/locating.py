@@ -6,18 +6,21 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import is_packed, reading, stem_of, suffix_of
-from hybridsp.kb.loaders.delimited import DELIMITED_SUFFIXES
-from hybridsp.kb.loaders.documents import JSON_SUFFIXES
-from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES
-from hybridsp.kb.loaders.parquet import PARQUET_SUFFIXES
-from hybridsp.kb.loaders.prolog import PROLOG_SUFFIXES
-from hybridsp.kb.loaders.rdf import RDF_FORMATS
-from hybridsp.kb.loaders.settings import FOLDER_SETTINGS, SETTINGS_SUFFIX
-from hybridsp.kb.loaders.sqlite import SQLITE_SUFFIXES, write_ahead_log
+from hybridsp.kb.loaders.suffixes import (
+    DELIMITED_SUFFIXES,
+    FOLDER_SETTINGS,
+    JSON_SUFFIXES,
+    PARQUET_SUFFIXES,
+    PLAIN_TEXT,
+    PROLOG_SUFFIXES,
+    RDF_SUFFIXES,
+    SETTINGS_SUFFIX,
+    SQLITE_SUFFIXES,
+    VIEWS_SUFFIX,
+    WORKBOOK_SUFFIXES,
+)
 
-PLAIN_TEXT = ".txt"
-VIEWS_SUFFIX = ".views"
-_TEXT_SUFFIXES = (*DELIMITED_SUFFIXES, PLAIN_TEXT, *JSON_SUFFIXES, *RDF_FORMATS, *PROLOG_SUFFIXES)
+_TEXT_SUFFIXES = (*DELIMITED_SUFFIXES, PLAIN_TEXT, *JSON_SUFFIXES, *RDF_SUFFIXES, *PROLOG_SUFFIXES)
 _BINARY_SUFFIXES = (*WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, *SQLITE_SUFFIXES)
 SUPPORTED = f"{', '.join(_TEXT_SUFFIXES)}, each also as .gz; {', '.join(_BINARY_SUFFIXES)}"
 
@@ -54,6 +57,11 @@ def source_files(paths: Sequence[Path]) -> list[Path]:
     logs = [write_ahead_log(path) for path in located.data if suffix_of(path) in SQLITE_SUFFIXES]
     files = [*located.data, *filter(Path.exists, logs), *located.settings, *located.views]
     return [path.resolve() for path in files]
+
+
+def write_ahead_log(path: Path) -> Path:
+    """The file that holds the latest changes while a program has the database open."""
+    return path.resolve().with_name(f"{path.resolve().name}-wal")
 
 
 def locate(paths: Sequence[Path]) -> Located:

@@ -9,7 +9,6 @@ from hybridsp.kb.loaders.limits import check_cells
 from hybridsp.kb.loaders.nested import Unnester
 from hybridsp.kb.loaders.table import Table
 
-PARQUET_SUFFIXES = (".parquet",)
 _PANDAS_INDEX = "__index_level_0__"
 
 

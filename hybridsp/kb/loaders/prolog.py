@@ -21,7 +21,6 @@ from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Value
 from hybridsp.progress import log
 
-PROLOG_SUFFIXES = (".pl", ".prolog")
 MAX_ROWS_OF_A_FACT = 1_000_000
 
 _TOKEN = re.compile(

@@ -16,13 +16,9 @@ from hybridsp.errors import FileError
 from hybridsp.files import MAX_BYTES, is_packed, place, read_bytes, reading, stem_of, suffix_of
 from hybridsp.kb.loaders.ntriples import Statements, StatementTable
 from hybridsp.kb.loaders.rdf_xml import MAX_NESTING, TOO_DEEP, PlainXml
+from hybridsp.kb.loaders.suffixes import N_TRIPLES, TURTLE
 
-RDF_FORMATS = {
-    ".ttl": ox.RdfFormat.TURTLE,
-    ".nt": ox.RdfFormat.N_TRIPLES,
-    ".rdf": ox.RdfFormat.RDF_XML,
-    ".owl": ox.RdfFormat.RDF_XML,
-}
+_FORMATS = {TURTLE: ox.RdfFormat.TURTLE, N_TRIPLES: ox.RdfFormat.N_TRIPLES}
 
 _CHUNK_BYTES = 2**19
 _CHUNK_TRIPLES = 5000
@@ -54,8 +50,12 @@ def base_iri(path: Path) -> str:
     return f"file:///{quote(stem_of(path) + suffix_of(path), errors='surrogateescape')}"
 
 
+def _format_of(path: Path) -> ox.RdfFormat:
+    return _FORMATS.get(suffix_of(path), ox.RdfFormat.RDF_XML)
+
+
 def _read(path: Path, table: StatementTable) -> None:
-    match RDF_FORMATS[suffix_of(path)]:
+    match _format_of(path):
         case ox.RdfFormat.N_TRIPLES:
             _read_ntriples(path, table)
         case ox.RdfFormat.TURTLE:
@@ -101,7 +101,7 @@ def _add_text(text: bytes, first_line: int, path: Path, table: StatementTable) -
         text = text.removeprefix(codecs.BOM_UTF8)
     _check_nesting(text, first_line, path)
     with _located(path, lambda line: first_line + line - 1):
-        quads = ox.parse(text, RDF_FORMATS[suffix_of(path)], base_iri=base_iri(path))
+        quads = ox.parse(text, _format_of(path), base_iri=base_iri(path))
         _add_quads(quads, path, table)
 
 

@@ -13,9 +13,6 @@ from hybridsp.kb.loaders.cells import Convention, clean
 from hybridsp.kb.loaders.columns import Format
 from hybridsp.logic.values import Kind
 
-SETTINGS_SUFFIX = ".toml"
-FOLDER_SETTINGS = "hybridsp.toml"
-
 _CONVENTIONS = {
     "date_order": {"day-first": Convention.DAY_FIRST, "month-first": Convention.MONTH_FIRST},
     "decimal_mark": {".": Convention.DECIMAL_POINT, ",": Convention.DECIMAL_COMMA},

@@ -9,14 +9,21 @@ from hybridsp.errors import FileError
 from hybridsp.files import read_text, stem_of, suffix_of
 from hybridsp.kb.loaders.columns import RawColumn
 from hybridsp.kb.loaders.delimited import Sheet, parse_sheet, sheet_table
-from hybridsp.kb.loaders.documents import JSON_SUFFIXES, read_json
-from hybridsp.kb.loaders.excel import WORKBOOK_SUFFIXES, read_workbook
-from hybridsp.kb.loaders.locating import PLAIN_TEXT, SUPPORTED, Located
-from hybridsp.kb.loaders.parquet import PARQUET_SUFFIXES, read_parquet
-from hybridsp.kb.loaders.prolog import PROLOG_SUFFIXES
-from hybridsp.kb.loaders.rdf import RDF_FORMATS
+from hybridsp.kb.loaders.documents import read_json
+from hybridsp.kb.loaders.excel import read_workbook
+from hybridsp.kb.loaders.locating import SUPPORTED, Located
+from hybridsp.kb.loaders.parquet import read_parquet
 from hybridsp.kb.loaders.settings import Settings
-from hybridsp.kb.loaders.sqlite import SQLITE_SUFFIXES, read_sqlite
+from hybridsp.kb.loaders.sqlite import read_sqlite
+from hybridsp.kb.loaders.suffixes import (
+    JSON_SUFFIXES,
+    PARQUET_SUFFIXES,
+    PLAIN_TEXT,
+    PROLOG_SUFFIXES,
+    RDF_SUFFIXES,
+    SQLITE_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+)
 from hybridsp.kb.loaders.table import Table
 from hybridsp.kb.loaders.triples import holds_triples
 from hybridsp.progress import log
@@ -73,8 +80,8 @@ def _add(path: Path, sources: Sources, *, named: bool) -> bool:
         return False
 
     suffix = suffix_of(path)
-    if suffix in RDF_FORMATS or suffix in PROLOG_SUFFIXES:
-        (sources.graphs if suffix in RDF_FORMATS else sources.prolog).append(path)
+    if suffix in RDF_SUFFIXES or suffix in PROLOG_SUFFIXES:
+        (sources.graphs if suffix in RDF_SUFFIXES else sources.prolog).append(path)
         return True
     if suffix in _TABLE_READERS:
         tables = _TABLE_READERS[suffix](path)

@@ -11,10 +11,10 @@ from hybridsp.errors import FileError
 from hybridsp.files import read_head
 from hybridsp.kb.loaders.columns import RawColumn
 from hybridsp.kb.loaders.limits import check_cells
+from hybridsp.kb.loaders.locating import write_ahead_log
 from hybridsp.kb.loaders.table import ForeignKey, Table
 from hybridsp.progress import log
 
-SQLITE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
 _WAL_VERSION = slice(18, 19), b"\2"
 _COMPUTED_ON_READ = 2  # `hidden` in pragma table_xinfo
 _SHADOW = re.compile(r"(.+)_(data|idx|content|docsize|config|seg\w+|stat|node|parent|rowid)")
@@ -29,11 +29,6 @@ def connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, uri=True)
     connection.execute("PRAGMA trusted_schema = OFF")
     return connection
-
-
-def write_ahead_log(path: Path) -> Path:
-    """The file that holds the latest changes while a program has the database open."""
-    return path.resolve().with_name(f"{path.resolve().name}-wal")
 
 
 def read_sqlite(path: Path) -> list[Table[RawColumn]]:

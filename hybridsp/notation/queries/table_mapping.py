@@ -11,7 +11,7 @@ from sqlglot import exp, parse_one
 from hybridsp.errors import InexpressibleError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout, table_layouts
-from hybridsp.kb.loaders.sqlite import SQLITE_SUFFIXES
+from hybridsp.kb.loaders.suffixes import SQLITE_SUFFIXES
 from hybridsp.kb.loaders.table_facts import row_id
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.trees import Predicate
