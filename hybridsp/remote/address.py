@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from hybridsp.errors import ServerError
 
@@ -18,6 +18,13 @@ _SECRET = re.compile(r"pass(?!file)|pwd|secret|token|(?<!ssl)key|^auth|^sig|cred
 
 def is_url(source: object) -> bool:
     return _MEANT_AS_URL.search(str(source)) is not None
+
+
+def _is_host(text: str) -> bool:
+    try:
+        return urlsplit(f"//{text}").port != 0 and _HOST.fullmatch(text) is not None
+    except ValueError:
+        return False
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Address:
         if "@" in tail or "#" in tail:
             raise ServerError("in a server's URL, write / ? # @ within a part as %2F %3F %23 %40")
         login, _, hosts = authority.rpartition("@")
-        if not all(map(_HOST.fullmatch, hosts.split(","))) or not (hosts or scheme in _POSTGRES):
+        if not all(map(_is_host, hosts.split(","))) or not (hosts or scheme in _POSTGRES):
             raise ServerError("the server's URL has no valid host and port")
         user, has_password, password = login.partition(":")
         path, _, query = tail.partition("?")

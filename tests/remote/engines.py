@@ -39,12 +39,15 @@ class Oxigraph:
 
 class Sqlite:
     def __init__(self, kb, path=None):
-        """Opens a database as it is, imports a folder of CSV files, or holds the plain tables."""
-        self._kb, self._database = kb, sqlite3.connect(path if path and path.is_file() else "")
+        """Opens a database as it is, imports CSV files, or holds the plain tables."""
+        is_database = path and path.suffix == ".sqlite"
+        self._kb = kb
+        self._database = sqlite3.connect(f"file:{path}?mode=ro" if is_database else "", uri=True)
         if path is None:
             for table in PlainLayout(kb).tables():
                 self._fill(table.name, table.definition, table.rows)
-        for file in path.glob("*.csv") if path else ():
+        files = [] if not path or is_database else [path] if path.is_file() else path.glob("*.csv")
+        for file in files:
             header, *rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
             columns = ", ".join(f"{_quoted(name)} TEXT" for name in header)
             self._fill(file.stem, f"CREATE TABLE {_quoted(file.stem)} ({columns})", rows)
