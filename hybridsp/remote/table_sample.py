@@ -75,7 +75,7 @@ class _Declared(Settings):
         return Format(self.kinds[table][column])
 
     def of_column(self, table: str, column: str) -> Section:
-        """Text is never split into a list, which no query could join."""
+        """Text is never split into lists: the rows that were read cannot show that all are."""
         return super().of_column(table, column) | {"separator": Entry(Path(), (), False)}
 
 

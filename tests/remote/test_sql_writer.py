@@ -41,3 +41,18 @@ def test_random_forms_on_the_users_tables(kind, seed, tmp_path):
     engine = Sqlite(kb, path)
     for form in random_forms(seed, entity_in(kb)):
         assert_agrees(engine, kb, form)
+
+
+def test_cells_that_list_several_values(tmp_path):
+    rows = ["title,genres", 'Up,"Fun|Kid\'s ""own"""', "Heat,Crime| Fun", "Jaws,Crime", "Rope,"]
+    (tmp_path / "film.csv").write_text("\n".join(rows))
+    kb = KnowledgeBase.load(tmp_path)
+    engine = Sqlite(kb, tmp_path)
+    assert sorted(engine.answer(notation.read('λx.genres(x, "Fun")', kb=kb))) == ["Heat", "Up"]
+    for text in (
+        'λg.genres("Up", g)',
+        "count(λg∃x.genres(x, g))",
+        "λx.film(x) ∧ ¬∃g.genres(x, g)",
+        "argmax(λx.film(x), λx.count(λg.genres(x, g)))",
+    ):
+        assert_agrees(engine, kb, notation.read(text, kb=kb))

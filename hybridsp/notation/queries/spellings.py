@@ -78,7 +78,7 @@ def find_spellings(
         columns = {
             plan.name: _spelling(table.column(plan.name), plan, by_name, kb)
             for plan in layout.columns
-            if not plan.is_list
+            if plan.separator or not plan.is_list
         }
         is_all_named = None not in names and not table.is_sample
         found[layout.name] = TableSpellings(

@@ -45,6 +45,8 @@ class Source(NamedTuple):
     table: str
     places: tuple[Place, ...]
     conditions: tuple[Sql, ...] = ()
+    members: Sql | None = None
+    """A table of a list's members. Each makes a fact, in which `sql.member` stands for it."""
 
 
 class SqlMapping:

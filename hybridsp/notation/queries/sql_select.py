@@ -120,17 +120,23 @@ class Select:
         else:
             alias = self._join_table(source.table)
             is_placed = False
-        tests = [sql.in_row(test, alias) for test in source.conditions]
+        member = None
+        if source.members:
+            member = self._names.new("member")
+            self.clauses.join(sql.in_row(source.members, alias).as_(member, quoted=True))
+        tests = [sql.in_row(test, alias, member) for test in source.conditions]
         for place, operand in list(zip(source.places, arguments, strict=True))[is_placed:]:
             if place.link:
                 target, value = self._join_row(place.space)
-                pairs = ((sql.in_row(a, alias), sql.in_row(b, target)) for a, b in place.link)
+                pairs = (
+                    (sql.in_row(a, alias, member), sql.in_row(b, target)) for a, b in place.link
+                )
                 self.clauses.require(*(sql.equal(*pair) for pair in pairs))
             elif place.value is None:
                 value = sql.in_row(self._mapping.identity(source.table), alias)
                 self._rows[place.space, value] = alias
             else:
-                value = sql.in_row(place.value, alias)
+                value = sql.in_row(place.value, alias, member)
             self._bind(operand, {place.space: value})
         self.clauses.require(*tests)
 

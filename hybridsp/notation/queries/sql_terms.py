@@ -34,12 +34,28 @@ def literal(value: Value) -> Sql:
     return exp.Literal.string(_checked(value.id if isinstance(value, Entity) else value))
 
 
-def in_row(expression: Sql, alias: str) -> Sql:
+def members(cell: Sql, separator: str) -> Sql:
+    """SQLite cannot split text, but it can list a JSON array."""
+    if any(char.isalnum() or char in '"\\' or char < " " for char in separator):
+        raise InexpressibleError(f"a query cannot split a list at {separator!r}")
+    items = exp.func("REPLACE", exp.func("JSON_QUOTE", cell), literal(separator), literal('","'))
+    return exp.Table(this=exp.func("JSON_EACH", joined(literal("["), items, literal("]"))))
+
+
+def member() -> Sql:
+    return exp.Placeholder()
+
+
+def in_row(expression: Sql, alias: str, members_alias: str | None = None) -> Sql:
     """An expression over a table's columns, for one row of that table."""
     expression = expression.copy()
     for part in expression.find_all(exp.Column):
         part.set("table", identifier(alias))
-    return expression
+    if members_alias is None:
+        return expression
+    return expression.transform(
+        lambda part: column("value", members_alias) if part == member() else part, copy=False
+    )
 
 
 def equal(left: Sql, right: Sql) -> Sql:

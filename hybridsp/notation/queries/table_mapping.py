@@ -61,14 +61,14 @@ class TableMapping(SqlMapping):
                 places = [self._readings(table, table.column(name)) for name in table.link]
             else:
                 places = [row]
-            found += [_source(table, choice) for choice in product(*places)]
+            found += [self._source(table, column, choice) for choice in product(*places)]
         return found
 
     def entity_sources(self) -> Sequence[Source]:
         tables = self._layouts.values()
         rows = [Source(t.name, (Place(Space(Kind.ENTITY, t.name)),)) for t in tables if t.is_class]
         return rows + [
-            _source(table, [reading])
+            self._source(table, column, [reading])
             for table in tables
             for column in table.columns
             if column.role in (Role.CATEGORY, Role.REFERENCE)
@@ -142,6 +142,18 @@ class TableMapping(SqlMapping):
     def _text(self, value: Sql) -> Sql:
         return value
 
+    def _cell_or_member(self, table: TableLayout, column: ColumnLayout) -> Sql:
+        return sql.member() if column.is_list else self._cell(table.name, column.name)
+
+    def _source(
+        self, table: TableLayout, column: ColumnLayout | None, readings: Sequence[_Reading]
+    ) -> Source:
+        conditions = tuple(test for _, tests in readings for test in tests)
+        members = None
+        if column and column.is_list:
+            members = sql.members(self._cell(table.name, column.name), column.separator)
+        return Source(table.name, tuple(place for place, _ in readings), conditions, members)
+
     def _identifying(self, table: TableLayout) -> Sequence[str]:
         has_names = self._spellings[table.name]["has_unique_labels"]
         return table.key or (table.naming if has_names else ())
@@ -165,7 +177,7 @@ class TableMapping(SqlMapping):
         place = Place(_NAMED if is_entity else Space(column.conversion.kind), value)
         readings = [(self._referent(table, column, value) if column.reference else place, tests)]
         if others := self._spellings[table.name]["columns"][column.name]["others"]:
-            cell = self._cell(table.name, column.name)
+            cell = self._cell_or_member(table, column)
             text = _respelled(cell, sql.as_text(cell), [(c, t) for c, t in others if str(c) != t])
             other = Place(_NAMED if is_entity else Space(Kind.TEXT), text)
             readings.append((other, (sql.is_among(cell, (c for c, _ in others)),)))
@@ -190,15 +202,15 @@ class TableMapping(SqlMapping):
     def _value(self, table: TableLayout, column: ColumnLayout) -> tuple[Sql, tuple[Sql, ...]]:
         """A column's value, and the conditions under which a row has one."""
         place = f"the column {column.name!r} of {table.name}"
-        if column.is_list:
-            raise InexpressibleError(f"{place} holds lists")
+        if column.is_list and not column.separator:
+            raise InexpressibleError(f"{place} holds nested lists")
         spelling = self._spellings[table.name]["columns"][column.name]
         if not spelling["template"]:
             raise InexpressibleError(
                 f"{place} has over {MAX_LISTED:,} cells that SQL would misread; "
                 "write numbers plainly, dates as YYYY-MM-DD, and references exactly"
             )
-        cell = self._cell(table.name, column.name)
+        cell = self._cell_or_member(table, column)
         parts = {"cell": cell, "unit": sql.literal(column.conversion.unit)}
         value = _parsed(spelling["template"]).transform(
             lambda node: parts[node.name].copy() if isinstance(node, exp.Column) else node
@@ -207,11 +219,6 @@ class TableMapping(SqlMapping):
         if absent := [*spelling["missing"], *(other for other, _ in spelling["others"])]:
             tests = [exp.Not(this=sql.is_among(cell, absent))]
         return _respelled(cell, value, spelling["respelled"]), tuple(tests)
-
-
-def _source(table: TableLayout, readings: Sequence[_Reading]) -> Source:
-    conditions = tuple(test for _, tests in readings for test in tests)
-    return Source(table.name, tuple(place for place, _ in readings), conditions)
 
 
 def _respelled(cell: Sql, usual: Sql, exceptions: Sequence[tuple[Stored, Stored]]) -> Sql:
