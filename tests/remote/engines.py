@@ -67,9 +67,10 @@ def _quoted(name):
     return '"{}"'.format(name.replace('"', '""'))
 
 
+def answer(kb, form):
+    return comparable(Executor(kb).execute(form).answer())
+
+
 def assert_agrees(engine, kb, form):
-    found, expected = (
-        comparable(engine.answer(form)),
-        comparable(Executor(kb).execute(form).answer()),
-    )
+    found, expected = comparable(engine.answer(form)), answer(kb, form)
     assert found == expected, f"{notation.write(form, kb=kb)} gave {found}, not {expected}"

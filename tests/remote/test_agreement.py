@@ -7,14 +7,10 @@ import psycopg
 import pytest
 
 from hybridsp import KnowledgeBase, notation
-from hybridsp.execution import Executor
 from tests.oracles.samples import SEEDS
+from tests.remote.engines import answer
 from tests.remote.samples import comparable, iri, random_forms, write_graph
 from tests.remote.table_samples import VIEWS, entity_in, script
-
-
-def answer(kb, form):
-    return comparable(Executor(kb).execute(form).answer())
 
 
 @pytest.mark.parametrize(
