@@ -21,7 +21,6 @@ from hybridsp.execution import Denotation, Executor
 from hybridsp.hybrid.model import Grounding
 from hybridsp.logic.terms import Term
 from hybridsp.notation import write
-from hybridsp.training.dcs_prior import start_for
 from hybridsp.training.dcs_search import Search, Study
 from hybridsp.training.preparation import from_answers
 
@@ -46,10 +45,9 @@ def candidates(folder: Path, questions: int) -> list[Term]:
     kb = KnowledgeBase.load(folder / "geobase.ttl")
     grounding, recorder = Grounding(kb), Recorder(kb)
     lessons = from_answers(read_examples(folder / "train.jsonl")[:questions], grounding)
-    start = start_for([lesson.question for lesson in lessons])
-    proposer = DcsProposer(recorder, grounding.for_grammar()[1], start.prior)
+    proposer = DcsProposer(recorder, grounding.for_grammar()[1])
     for lesson in lessons:
-        Search(proposer, TRAINING_BEAM, start.max_rivals)([Study(lesson, {})])
+        Search(proposer, TRAINING_BEAM, max_rivals=0)([Study(lesson, {})])
     return recorder.forms
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from nltk.ccg import chart as nltk_chart
 from nltk.ccg import lexicon as nltk_lexicon
-from timing import command_line, timed
+from timing import command_line, print_header, print_row, timed
 
 from hybridsp.ccg import read_entries
 from hybridsp.ccg.chart import Beam, Chart, Leaf, Quota
@@ -100,24 +100,24 @@ def main() -> None:
     lexicon = nltk_lexicon.fromstring(f":- N, S, NP\n{written}", include_semantics=True)
     rule_sets = {"application": nltk_chart.ApplicationRuleSet, "default": nltk_chart.DefaultRuleSet}
     ratios: dict[str, list[float]] = {name: [] for name in rule_sets}
+    print_header("Words", "hybridsp, ms", *(f"nltk, {name}: ms (÷ ours)" for name in rule_sets))
     for depth in DEPTHS:
         nouns = chance.choices(["states", "cities", "capitals"], k=PHRASES)
         phrases = [phrase(chance, noun, depth).split() for noun in nouns]
         own, meanings = timed(ours.parse, phrases, clock)
-        words = sum(map(len, phrases)) / PHRASES
-        print(f"{words:4.1f} words: {own / 1000:.2f} ms", end="")
+        cells = dict.fromkeys(rule_sets, "")
         for name, rules in rule_sets.items():
             if name == "default" and depth > MAX_DEPTH_FOR_DEFAULT_RULES:
                 continue
             parser = nltk_chart.CCGChartParser(lexicon, rules)
             peer, expressions = timed(partial(nltk_meanings, parser), phrases, clock)
-            print(f"; nltk, {name}: {peer / 1000:.2f} ms, {peer / own:.1f} times as long", end="")
+            cells[name] = f"{peer / 1000:.2f} ({peer / own:.1f})"
             ratios[name].append(peer / own)
             if name == "application":
                 check(phrases, meanings, expressions, kb)
-        print()
-    for name, found in ratios.items():
-        print(f"{statistics.geometric_mean(found):.1f} times nltk ({name}) in geometric mean")
+        print_row(f"{sum(map(len, phrases)) / PHRASES:.1f}", f"{own / 1000:.2f}", *cells.values())
+    means = map(statistics.geometric_mean, ratios.values())
+    print_row("Geometric mean", "", *(f"({mean:.1f})" for mean in means))
 
 
 def check(

@@ -106,7 +106,7 @@ def write_ntriples(world: World, path: Path) -> None:
             )
             file.writelines(
                 f"<{BASE}{found.domain}{subject}> <{BASE}{name}> {before}{target}{after} .\n"
-                for subject, target in _pairs(found)
+                for subject, target in pairs_of(found)
             )
 
 
@@ -121,7 +121,7 @@ def write_delimited(world: World, path: Path) -> None:
             show = labels[found.range].__getitem__ if found.range else str
             file.writelines(
                 f"{labels[found.domain][subject]}\t{name}\t{show(target)}\n"
-                for subject, target in _pairs(found)
+                for subject, target in pairs_of(found)
             )
 
 
@@ -139,7 +139,7 @@ def write_parquet(world: World, folder: Path) -> None:
         pq.write_table(table, folder / f"{name}.parquet")
 
 
-def _pairs(found: Property) -> Iterator[tuple[int, object]]:
+def pairs_of(found: Property) -> Iterator[tuple[int, object]]:
     for start in range(0, len(found.subjects), _BATCH):
         batch = slice(start, start + _BATCH)
         yield from zip(found.subjects[batch].tolist(), found.objects[batch].tolist(), strict=True)

@@ -20,14 +20,14 @@ import duckdb
 import generated
 import numpy as np
 import pyoxigraph
-from timing import command_line, comparable, timed
+from processes import generated_triples
+from timing import Clock, command_line, comparable, print_header, print_row, timed
 
 from hybridsp import KnowledgeBase, execute
 from hybridsp.kb.names import name_key
 from hybridsp.notation import tokens
 
 QUERIES = Path(__file__).with_name("large_queries.tsv")
-RUNS = Path("runs")
 KINDS = ("path", "count", "comparison", "superlative")
 OURS = "hybridsp"
 
@@ -113,7 +113,7 @@ def metaqa(folder: Path) -> Workload:
     }
     oxigraph = Engine("sparql", lambda name: f"<{iri(name)}>", sparql)
     engines = {OURS: ours(path), "DuckDB": duck(database), "Oxigraph": oxigraph}
-    return Workload("metaqa", engines, constants, 100)
+    return Workload("metaqa", engines, constants, 40)
 
 
 def iri(name: str) -> str:
@@ -121,11 +121,7 @@ def iri(name: str) -> str:
 
 
 def generated_facts(size: int) -> Workload:
-    world, path = generated.generate(size), RUNS / f"generated-{size}.nt"
-    if not path.exists():
-        RUNS.mkdir(exist_ok=True)
-        generated.write_ntriples(world, path.with_suffix(".part"))
-        path.with_suffix(".part").rename(path)
+    world, path = generated.generate(size), generated_triples(size)
     engines, database = {OURS: ours(path)}, duckdb.connect()
     constants: dict[str, Sequence[str | int]] = {
         "income": range(20_000, 100_000),
@@ -150,7 +146,7 @@ def generated_facts(size: int) -> Workload:
 
 
 def measure(
-    workload: Workload, query: dict[str, str], clock: Callable[[], float]
+    workload: Workload, query: dict[str, str], clock: Clock
 ) -> tuple[dict[str, float], float]:
     """The microseconds of each engine, and those of our first run, which may build indexes."""
     chance = random.Random(query["lambda"])
@@ -179,23 +175,23 @@ def fill(text: str, constants: Mapping[str, str | int], engine: Engine) -> str:
     return text
 
 
-def report(workload: Workload, clock: Callable[[], float]) -> None:
+def report(workload: Workload, clock: Clock) -> None:
     with QUERIES.open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         queries = [row for row in rows if row["data"] == workload.name]
-    print(f"\n{workload.name}, in microseconds; the ratio is to the faster peer on that query")
-    print(*(f"{name:>9}" for name in (*workload.engines, "ratio", "our first")))
+    ratio_title = "Speed ÷ the faster peer's"
+    print_header(f"{workload.name}, µs a query", *workload.engines, ratio_title, "Our first run")
     ratios = defaultdict(list)
     for query in queries:
         times, first = measure(workload, query, clock)
         ratio = min(time for name, time in times.items() if name != OURS) / times[OURS]
         ratios[query["kind"]].append(ratio)
-        cells = (f"{time:9.0f}" for time in times.values())
-        print(*cells, f"{ratio:9.1f} {first:9.0f} ", query["lambda"], flush=True)
-    means = {kind: statistics.geometric_mean(ratios[kind]) for kind in KINDS}
-    listed = ", ".join(f"{kind} {mean:.1f}" for kind, mean in means.items())
-    overall = statistics.geometric_mean(means.values())
-    print(f"{workload.name}: {overall:.1f} times the faster peer in geometric mean ({listed})")
+        cells = (f"{time:,.0f}" for time in times.values())
+        print_row(f"`{query['lambda']}`", *cells, f"{ratio:.1f}", f"{first:,.0f}")
+    means = [statistics.geometric_mean(ratios[kind]) for kind in KINDS]
+    means.append(statistics.geometric_mean(means))
+    print_header(ratio_title, *KINDS, "all")
+    print_row(workload.name, *(f"{mean:.1f}" for mean in means))
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import multiprocessing
 import signal
 import sqlite3
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,9 @@ class Limited:
     """Runs queries in a child process, which dies when one has used so many seconds of CPU."""
 
     def __init__(self, run: Run, limit: float, clock: Clock) -> None:
-        self._run, self._limit, self._clock = run, limit, clock
+        self._run, self._limit = run, limit
+        # While a timer runs, Linux advances the process's clock only at each tick.
+        self._clock = time.thread_time if clock is time.process_time else clock
         self._start()
 
     def measure(self, query: str) -> tuple[float, list[Any] | None]:

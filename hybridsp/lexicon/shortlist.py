@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 from rank_bm25 import BM25Plus
 
@@ -11,6 +11,9 @@ from hybridsp.kb.schema import Schema
 from hybridsp.lexicon.question import Question
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 SHORTLIST_SIZE = 40
 _MAX_STEPS = 5
@@ -26,6 +29,8 @@ class Shortlist:
         """Those whose names BM25 retrieves, then those nearest to them and to linked entities."""
         if len(self._predicates) <= SHORTLIST_SIZE:
             return self._predicates
+        import networkx as nx  # which takes a tenth of a second, and small schemas do without
+
         relevance = self._retriever.get_scores([token.stem for token in question.tokens])
         retrieved = np.argsort(-relevance, kind="stable")[: SHORTLIST_SIZE // 2]
         chosen = [self._predicates[place] for place in retrieved if relevance[place] > 0]
@@ -49,8 +54,10 @@ class Shortlist:
         return BM25Plus([list(stems) or [""] for stems in self._stems.values()], delta=0)
 
     @cached_property
-    def _graph(self) -> nx.Graph:
+    def _graph(self) -> "nx.Graph":
         """Each predicate, joined to the sorts of entity that it speaks of."""
+        import networkx as nx
+
         graph = nx.Graph()
         graph.add_nodes_from(self._predicates)
         for predicate, signature in self._schema.signatures.items():

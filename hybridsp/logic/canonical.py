@@ -145,14 +145,18 @@ class _Rewrite:
         return self._in_order(parts)
 
     def _quantify(self, block: Block, scope: Variables) -> Term:
-        nestings = []
+        nestings, had_collapsed = [], self.collapsed
         for outermost in outermost_choices(block, scope):
             rest = Block([v for v in block.variables if v is not outermost], block.formulas)
-            nestings.append(conjoin(self._nest(rest, (outermost, *scope))))
+            self.collapsed = False
+            nestings.append((conjoin(self._nest(rest, (outermost, *scope))), self.collapsed))
             self._orders += 1
             if self._orders > _MAX_ORDERS:
                 break
-        return Op("exists", (Lam(min(nestings, key=_key)),))
+        # A collapse in an order that is passed over would recur on every pass.
+        body, has_collapsed = min(nestings, key=lambda nesting: nesting[0].key)
+        self.collapsed = had_collapsed or has_collapsed
+        return Op("exists", (Lam(body),))
 
     def _literal(self, formula: Part, scope: Variables) -> tuple[Term, ...]:
         term, names = formula.term, formula.names

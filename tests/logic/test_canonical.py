@@ -74,3 +74,11 @@ def test_a_large_clique_does_not_try_every_order() -> None:
 def test_different_meanings_stay_apart() -> None:
     forward, backward = atom("loc", x, y), atom("loc", y, x)
     assert canonical(lam(x, exists(y, forward))) != canonical(lam(x, exists(y, backward)))
+
+
+def test_a_repeat_in_a_nesting_that_is_passed_over_does_not_start_pass_after_pass() -> None:
+    place, *ring = (fresh() for _ in range(5))
+    unequal = [op("not", op("=", a, b)) for a, b in pairwise([*ring, ring[0]])]
+    body = op("and", *(atom("loc", member, place) for member in ring), *unequal)
+    form = canonical(lam(ring[0], exists(place, *ring[1:], body)))
+    assert canonical(form) == form
