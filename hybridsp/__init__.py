@@ -11,11 +11,12 @@ from hybridsp.errors import HybridspError
 
 if TYPE_CHECKING:
     from hybridsp.api.assessment import evaluate
-    from hybridsp.api.forms import convert, execute
+    from hybridsp.api.forms import convert, describe, execute
     from hybridsp.api.inspection import inspect
     from hybridsp.api.knowledge import KnowledgeBase
     from hybridsp.api.learning import train
     from hybridsp.api.parsing import Parser
+    from hybridsp.api.teaching import Teacher
     from hybridsp.data import Example
 
 __all__ = [
@@ -23,7 +24,9 @@ __all__ = [
     "HybridspError",
     "KnowledgeBase",
     "Parser",
+    "Teacher",
     "convert",
+    "describe",
     "evaluate",
     "execute",
     "inspect",
@@ -34,7 +37,9 @@ _MODULES = {
     "Example": "data",
     "KnowledgeBase": "api.knowledge",
     "Parser": "api.parsing",
+    "Teacher": "api.teaching",
     "convert": "api.forms",
+    "describe": "api.forms",
     "evaluate": "api.assessment",
     "execute": "api.forms",
     "inspect": "api.inspection",

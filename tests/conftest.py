@@ -67,3 +67,10 @@ def library_model(library_facts, library_examples):
 @pytest.fixture(scope="session")
 def bundled_parser():
     return hybridsp.Parser.load()
+
+
+@pytest.fixture(scope="session")
+def many_parts(tmp_path_factory):
+    path = tmp_path_factory.mktemp("parts") / "part.csv"
+    path.write_text("name,weight\n" + "".join(f"P{n:05},{n % 97}\n" for n in range(100_000)))
+    return path

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from hybridsp.hybrid.explanation import Explanation
 
 ITEMS_OF_A_RUNNER_UP = 8
+WORTH_A_MENTION = 0.1
+"""The least confidence of a runner-up that is shown unasked."""
 
 
 def item_text(item: AnswerItem) -> str:

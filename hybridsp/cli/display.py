@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 Row = tuple[str, str]
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-_WORTH_A_MENTION = 0.1
 _MAX_ITEMS_ON_A_LINE = 100
 
 
@@ -51,6 +51,7 @@ def show(text: str) -> None:
 
 def result(parsed: Result, *, with_question: bool = False, all_readings: bool = False) -> str:
     rows = [("question", parsed.question)] if with_question else []
+    rows += [("taken as", parsed.understood_as)] if parsed.understood_as else []
     status = ("status", summaries.status_text(parsed))
     if parsed.form is None:
         rows.append(status)
@@ -62,6 +63,24 @@ def result(parsed: Result, *, with_question: bool = False, all_readings: bool = 
         rows += _evidence(parsed.explanation)
     rows += _runners_up(parsed, all_readings)
     return table(rows) + "\n" * with_question
+
+
+def readings(explained: Result) -> str:
+    """Numbered, each in English with its answer."""
+    explanation, rows = explained.explanation, []
+    assert explanation
+    english = [explanation.english, *(loser.english for loser in explanation.runners_up)]
+    for place, one in enumerate(explained.candidates):
+        answer = summaries.answer_text(one.answer, summaries.ITEMS_OF_A_RUNNER_UP)
+        rows += _section(f"{place + 1} ({one.confidence:.2f})", [str(english[place]), answer])
+    return table(rows or [("status", summaries.status_text(explained))])
+
+
+def saved(example: Mapping[str, Any], path: Path) -> str:
+    shown = dict(example)
+    if "answer" in shown:
+        shown["answer"] = summaries.answer_text(shown["answer"], summaries.ITEMS_OF_A_RUNNER_UP)
+    return table([("saved to", str(path)), *shown.items()])
 
 
 def execution(executed: Execution) -> str:
@@ -107,7 +126,7 @@ def _runners_up(parsed: Result, all_readings: bool) -> Iterator[Row]:
             loser = parsed.explanation.runners_up[place]
             lines[1:1] = [loser.english]
             lines.append(f"lost because {'; '.join(loser.reasons)}")
-        if all_readings or parsed.explanation or other.confidence >= _WORTH_A_MENTION:
+        if all_readings or parsed.explanation or other.confidence >= summaries.WORTH_A_MENTION:
             yield from _section(f"or ({other.confidence:.2f})", lines)
 
 

@@ -25,6 +25,9 @@ input_option = click.option(
     metavar="FILE",
     help="A file of examples, or of one item a line; - is standard input.",
 )
+teach_option = click.option(
+    "--teach", metavar="FILE", help="A .jsonl file of examples, to which corrections are added."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
 

@@ -3,12 +3,13 @@
 from hybridsp.data.answers import GoldAnswer
 from hybridsp.data.example import AnswerItem, Example
 from hybridsp.data.lists import read_paraphrases, read_schema
-from hybridsp.data.reading import read_dialogues, read_examples, read_items
+from hybridsp.data.reading import read_answer, read_dialogues, read_examples, read_items
 
 __all__ = [
     "AnswerItem",
     "Example",
     "GoldAnswer",
+    "read_answer",
     "read_dialogues",
     "read_examples",
     "read_items",

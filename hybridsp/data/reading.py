@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from hybridsp.data.records import (
     json_record,
     json_records,
     numbered_lines,
+    read_cell,
     table_records,
     workbook_records,
 )
@@ -50,6 +51,15 @@ def read_dialogues(path: str | PathLike[str]) -> list[list[Example]]:
     if not is_blocks(text := read_text(path)):
         raise FileError(f"{path}: expected MSParS blocks, which open with <question id=...>")
     return [list(map(_example, _raised(turns))) for turns in dialogue_records(text, path)]
+
+
+def read_answer(given: str | Sequence[AnswerItem]) -> tuple[AnswerItem, ...]:
+    """A text is read as a table's cell is: items between bars, or a JSON list."""
+    where = "the answer"
+    if isinstance(given, str) and not given.replace("|", "").strip():
+        raise FileError(f"{where} is blank; write [] to say that there is none")
+    items = read_cell("answer", given, where) if isinstance(given, str) else list(given)
+    return _answer(Record(where, {"answer": items})) or ()
 
 
 def _raised(result: T | FileError) -> T:

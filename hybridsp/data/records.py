@@ -108,7 +108,7 @@ def table_records(text: str, path: Path, required: str) -> Iterator[Record | Fil
                 (key, _with_decimal_points(cell) if decimal_comma and key == "answer" else cell)
                 for key, cell in zip(keys, sheet.cells(row), strict=True)
             ]
-            yield Record(where, {key: _read_cell(key, cell, where) for key, cell in cells if cell})
+            yield Record(where, {key: read_cell(key, cell, where) for key, cell in cells if cell})
         except FileError as error:
             yield error
 
@@ -142,12 +142,12 @@ def workbook_records(path: Path, required: str) -> Iterator[Record | FileError]:
             where = f"{name}, row {row}"
             cells = ((key, column.cells[position]) for key, column in columns.items())
             try:
-                yield Record(where, {k: _read_cell(k, c, where) for k, c in cells if is_filled(c)})
+                yield Record(where, {k: read_cell(k, c, where) for k, c in cells if is_filled(c)})
             except FileError as error:
                 yield error
 
 
-def _read_cell(key: str, cell: Cell, where: str) -> object:
+def read_cell(key: str, cell: Cell, where: str) -> object:
     if not isinstance(cell, str):
         return cell.isoformat() if isinstance(cell, date | time) else cell
     cell = cell.strip()

@@ -1,15 +1,18 @@
-"""DCS trees and CCG derivations as one kind of labelled tree, and that tree as lines of text."""
+"""DCS trees and CCG derivations as one kind of labelled tree, which draws itself."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hybridsp.ccg.derivation import Derivation
+from hybridsp.errors import InexpressibleError
+from hybridsp.hybrid.picture import picture
 from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.reduction import beta_normal
-from hybridsp.logic.terms import Const
+from hybridsp.logic.terms import Const, Term
 from hybridsp.logic.trees import Aggregate, Builtin, Execute, Head, Join, Predicate, Relation, Tree
 from hybridsp.logic.values import Entity
 from hybridsp.notation import write_expression
+from hybridsp.notation.dcs_raising import raise_form
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,19 @@ class Node:
         for place, child in enumerate(self.children, 1):
             branch, below = ("└─ ", "   ") if place == len(self.children) else ("├─ ", "│  ")
             yield from child.lines(rest + branch, rest + below)
+
+    def svg(self) -> str:
+        return picture(self)
+
+    _repr_svg_ = svg
+
+
+def form_node(form: Term, kb: KnowledgeBase | None) -> Node | None:
+    """None if no DCS tree means the form."""
+    try:
+        return dcs_node(raise_form(form), kb)
+    except InexpressibleError:
+        return None
 
 
 def dcs_node(tree: Tree, kb: KnowledgeBase | None, edge: str = "") -> Node:

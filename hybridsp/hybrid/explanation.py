@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 from hybridsp.ccg.derivation import Derivation
-from hybridsp.errors import InexpressibleError
 from hybridsp.execution import Answer
 from hybridsp.hybrid.alignment import Alignment, align, heads
 from hybridsp.hybrid.candidates import Candidate, Reading
-from hybridsp.hybrid.drawing import Node, ccg_node, dcs_node, named
+from hybridsp.hybrid.drawing import Node, ccg_node, dcs_node, form_node, named
 from hybridsp.hybrid.model import Model, Parse
 from hybridsp.hybrid.support import supporting_facts
 from hybridsp.kb import KnowledgeBase
@@ -18,7 +16,6 @@ from hybridsp.lexicon import Question
 from hybridsp.logic.terms import Const, Term, constants
 from hybridsp.logic.trees import Head, Predicate, Tree
 from hybridsp.notation import write
-from hybridsp.notation.dcs_raising import raise_form
 from hybridsp.scoring import Feature
 
 MAX_FACTS = 12
@@ -169,7 +166,8 @@ class _Contest:
             own, best = (_probabilities(r).get(name, 0.0) for r in (reading, self._winner))
             if not own:
                 return f"{name} did not propose it"
-            return f"{name} gives it {own:.0%}, and the best reading {best:.0%}"
+            share = "under 1%" if own < 0.01 else f"{own:.0%}"
+            return f"{name} gives it {share}, and the best reading {best:.0%}"
         return _AGAINST.get(feature, f'the ranker\'s "{" ".join(map(str, feature))}" is against it')
 
 
@@ -193,9 +191,7 @@ def _tree(candidate: Candidate, kb: KnowledgeBase | None) -> Node | None:
     for proposal in candidate.sources.values():
         if isinstance(proposal.derivation, Tree):
             return dcs_node(proposal.derivation, kb)
-    with suppress(InexpressibleError):
-        return dcs_node(raise_form(candidate.form), kb)
-    return None
+    return form_node(candidate.form, kb)
 
 
 def _shown(constant: Term, kb: KnowledgeBase | None) -> str | int | float | bool:

@@ -1,0 +1,1 @@
+"""`hybridsp shell`: a conversation with one loaded model."""

@@ -1,0 +1,1 @@
+"""Follow-up questions: each is rewritten into the whole questions that it may stand for."""

@@ -1,0 +1,28 @@
+"""With no facts, whether the names of predicates suggest that a question builds on an answer."""
+
+from hybridsp.dialogue.references import AGENT_SUFFIXES, PERSON_NOUNS
+from hybridsp.lexicon.tokens import identifier_words
+from hybridsp.logic.terms import Atom, Term, subterms
+
+Noun = tuple[str, ...]
+
+
+def chains(first: Term, second: Term) -> bool:
+    """In a name such as `book.author`, the part before the last says what has the property."""
+    match [_parts(first), _parts(second)]:
+        case [[*_, owner, value], [*_, next_owner, _]] if owner and value and next_owner:
+            return _likeness(next_owner, value) > _likeness(next_owner, owner)
+    return False
+
+
+def _likeness(one: Noun, other: Noun) -> bool:
+    return one[-1] == other[-1] or (_is_a_person(one) and _is_a_person(other))
+
+
+def _is_a_person(noun: Noun) -> bool:
+    return noun[-1] in PERSON_NOUNS or noun[-1].removesuffix("s").endswith(AGENT_SUFFIXES)
+
+
+def _parts(form: Term) -> list[Noun]:
+    names = [part.predicate for part in subterms(form) if isinstance(part, Atom)]
+    return list(map(identifier_words, names[-1].split("."))) if names else []

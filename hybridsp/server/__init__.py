@@ -1,0 +1,1 @@
+"""`hybridsp serve`: the HTTP interface and the page. It needs the `server` extra."""

@@ -1,0 +1,38 @@
+"""Running `hybridsp serve` on a free port of loopback."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+HYBRIDSP = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
+
+
+class Server(NamedTuple):
+    url: str
+    process: subprocess.Popen
+    log: list[str]
+
+
+@contextmanager
+def serving(*options):
+    command = [*HYBRIDSP, "serve", "--port", "0", *map(str, options)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        log = []
+        reader = Thread(target=log.extend, args=(process.stderr,))
+        try:
+            for line in process.stderr:
+                if line.startswith("Serving on "):
+                    break
+                log.append(line)
+            else:
+                raise RuntimeError("".join(log))
+            reader.start()
+            yield Server(line.split()[-1], process, log)
+        finally:
+            process.terminate()
+            process.wait(60)
+            if reader.ident:
+                reader.join(10)
