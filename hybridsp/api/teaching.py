@@ -54,7 +54,7 @@ class Teacher:
             raise HybridspError("a model with no facts learns only from forms; pick a reading")
         items = read_answer(answer)
         lesson = Lesson(self._grounding.linker.link(question), GoldAnswer(items))
-        for _, finding in audit([(Example(question, items), lesson)], None if kb.is_sample else kb):
+        for _, finding in audit([(Example(question, items), lesson)], kb):
             raise HybridspError(finding)  # no form could give it, so it would teach nothing
         return self._save(question, {"answer": list(items)})
 

@@ -56,9 +56,9 @@ def result(parsed: Result, *, with_question: bool = False, all_readings: bool = 
     if parsed.form is None:
         rows.append(status)
     elif _is_listed(parsed.answer):  # the status must not lie 100,000 lines down
-        rows += [("form", parsed.form), status, *_answer(parsed.answer)]
+        rows += [*_form(parsed.form), status, *_answer(parsed.answer)]
     else:
-        rows += [("form", parsed.form), *_answer(parsed.answer), status]
+        rows += [*_form(parsed.form), *_answer(parsed.answer), status]
     if parsed.explanation:
         rows += _evidence(parsed.explanation)
     rows += _runners_up(parsed, all_readings)
@@ -67,9 +67,10 @@ def result(parsed: Result, *, with_question: bool = False, all_readings: bool = 
 
 def readings(explained: Result) -> str:
     """Numbered, each in English with its answer."""
-    explanation, rows = explained.explanation, []
+    explanation = explained.explanation
     assert explanation
     english = [explanation.english, *(loser.english for loser in explanation.runners_up)]
+    rows: list[Row] = []
     for place, one in enumerate(explained.candidates):
         answer = summaries.answer_text(one.answer, summaries.ITEMS_OF_A_RUNNER_UP)
         rows += _section(f"{place + 1} ({one.confidence:.2f})", [str(english[place]), answer])
@@ -84,7 +85,7 @@ def saved(example: Mapping[str, Any], path: Path) -> str:
 
 
 def execution(executed: Execution) -> str:
-    return table([("form", executed.form), *_answer(executed.answer)])
+    return table([*_form(executed.form), *_answer(executed.answer)])
 
 
 def table(rows: Iterable[Row]) -> str:
@@ -99,6 +100,10 @@ def _is_watched() -> bool:
 
 def _is_listed(answer: Answer | None) -> bool:
     return answer is not None and len(answer) > _MAX_ITEMS_ON_A_LINE and _is_watched()
+
+
+def _form(form: str) -> Iterator[Row]:
+    return _section("form", form.splitlines())
 
 
 def _answer(answer: Answer | None) -> Iterator[Row]:

@@ -107,6 +107,7 @@ class Fragment:
 
     def _replaced(self, old: Alignment, values: tuple[Value, ...]) -> Term:
         bearers = [m.values for m in self._last.mentions if (m.start, m.end) == old[:2]]
+        assert isinstance(old.head, Const)
         stand_ins = {old.head, *(Const(value) for values in bearers for value in values)}
         members = Lam(disjoin(op("=", bound(0), Const(value)) for value in values))
         referent = Referent(values[0], members if values[1:] else None, "")

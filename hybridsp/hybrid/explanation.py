@@ -147,7 +147,7 @@ class _Contest:
             faults = [d.reason for d in self._inspection.doubts(form) if d not in shared]
         used = {*heads(form), *map(Const, constants(form))}
         dropped = (words for head, words in self._spoken.items() if head not in used)
-        return faults + [f'it does not read "{w.text}" as {w.meaning}' for w in dropped]
+        return faults + list(map(_dropping, dropped))
 
     def _costs(self, reading: Reading) -> Iterator[str]:
         """The ranker's features that count most against it."""
@@ -169,6 +169,12 @@ class _Contest:
             share = "under 1%" if own < 0.01 else f"{own:.0%}"
             return f"{name} gives it {share}, and the best reading {best:.0%}"
         return _AGAINST.get(feature, f'the ranker\'s "{" ".join(map(str, feature))}" is against it')
+
+
+def _dropping(words: Words) -> str:
+    if words.text.casefold() == words.meaning.casefold():
+        return f'it leaves out "{words.text}"'
+    return f'it does not read "{words.text}" as {words.meaning}'
 
 
 def _probabilities(reading: Reading) -> dict[str, float]:

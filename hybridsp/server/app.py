@@ -10,6 +10,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from hybridsp.errors import HybridspError
 from hybridsp.server import messages
@@ -28,7 +29,6 @@ def create_app(settings: Settings, workers: Workers) -> FastAPI:
         title="hybridsp",
         version=version("hybridsp"),
         summary="Turn a question into a logical form and run it on a knowledge base.",
-        max_body_size=MAX_BODY_BYTES,
         responses={_BAD_INPUT: {"model": messages.Failure, "description": "Bad input"}},
         exception_handlers={
             HybridspError: _bad_input,
@@ -36,6 +36,7 @@ def create_app(settings: Settings, workers: Workers) -> FastAPI:
             HTTPException: _refused,
         },
     )
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BODY_BYTES)
     app.add_middleware(Guard, hosts=settings.hosts)
     app.mount("/static", StaticFiles(directory=_STATIC))
 
