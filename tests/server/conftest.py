@@ -30,7 +30,8 @@ def client(server):
 def browser():
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not (chromium and driver):
-        pytest.skip("chromium and chromedriver are not installed")
+        stop = pytest.fail if os.environ.get("HYBRIDSP_REQUIRE_SERVERS") else pytest.skip
+        stop("chromium and chromedriver are not installed")
     options = webdriver.ChromeOptions()
     options.binary_location = chromium
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
