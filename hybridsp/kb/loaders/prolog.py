@@ -42,16 +42,14 @@ _CHARACTERS = dict(zip("abfnrtv\\'\"`", "\a\b\f\n\r\t\v\\'\"`", strict=True)) | 
 _BOOLEANS = {"true": True, "false": False}
 _NECKS = (":-", "-->", "?-")
 _QUOTE_NAMES = "quote a name that starts with a capital"
+_make = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
 class _Token(NamedTuple):
     kind: str
     text: str
     position: int
-
-    @property
-    def is_variable(self) -> bool:
-        return self.kind == "word" and (self.text[0] == "_" or self.text[0].isupper())
+    is_variable: bool
 
 
 def load_prolog(path: Path, facts: Facts) -> None:
@@ -80,13 +78,13 @@ def load_prolog(path: Path, facts: Facts) -> None:
         raise FileError(f"{path}: the file holds no facts")
     if ruled:
         log.warning("%s: rules are not run, so these are left out: %s", path, _listed(ruled))
-    for entity, label in reader.labels.items():
+    for label, entity in reader.entities.items():
         facts.labels.setdefault(entity, label)
 
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self.labels: dict[Entity, str] = {}
+        self.entities: dict[str, Entity] = {}
         self._path, self._text = path, read_text(path)
         self._ahead: list[_Token] = []
         """What is left of the clause being read, last token first."""
@@ -99,8 +97,10 @@ class _Reader:
         """The tokens of each clause, with its full stop."""
         clause: list[_Token] = []
         for found in _TOKEN.finditer(self._text):
-            kind = str(found.lastgroup)
-            token = _Token(kind, found[kind], found.start(kind))
+            kind = found.lastgroup or ""
+            text = found[kind]
+            is_variable = kind == "word" and (text[0] == "_" or text[0].isupper())
+            token = _make(_Token, (kind, text, found.start(kind), is_variable))
             if kind == "unclosed":
                 raise self.error(token, f"{token.text} is never closed")
             if kind == "finished":
@@ -173,9 +173,10 @@ class _Reader:
             return [self._compound(token, name, self._terms(")", depth + 1))]
         if token.text in _BOOLEANS:
             return [_BOOLEANS[name]]
-        entity = Entity(name)
-        self.labels.setdefault(entity, name)
-        return [entity]
+        return [self._entity(name)]
+
+    def _entity(self, name: str) -> Entity:
+        return self.entities.get(name) or self.entities.setdefault(name, Entity(name))
 
     def _compound(self, token: _Token, name: str, arguments: list[list[Value]]) -> Value:
         """`date(2020, 3, 4)` is a day. Any other term is an entity, named as it is written."""
@@ -188,9 +189,7 @@ class _Reader:
         parts = (
             str(values[0]) if len(values) == 1 else f"[{_listed(values)}]" for values in arguments
         )
-        entity = Entity(f"{name}({_listed(parts)})")
-        self.labels.setdefault(entity, entity.id)
-        return entity
+        return self._entity(f"{name}({_listed(parts)})")
 
     def _atom(self, token: _Token) -> str:
         if token.kind == "quoted":

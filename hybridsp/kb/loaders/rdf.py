@@ -86,7 +86,15 @@ def _chunks(path: Path) -> Iterator[bytes]:
 
 
 def _read_xml(path: Path, table: StatementTable) -> None:
-    xml = PlainXml(read_bytes(path), path)
+    data = read_bytes(path)
+    try:
+        _add_xml(PlainXml(data, path, slowly=False), path, table)
+    except FileError:
+        _add_xml(PlainXml(data, path, slowly=True), path, StatementTable())  # to find its line
+        raise
+
+
+def _add_xml(xml: PlainXml, path: Path, table: StatementTable) -> None:
     with _located(path, lambda _: xml.line):
         # Renamed, because XML allows names for blank nodes that N-Triples does not.
         source, base = cast("BinaryIO", xml), base_iri(path)

@@ -5,7 +5,9 @@ no file or address. It also knows other encodings and line numbers, which the RD
 """
 
 import io
+import re
 from collections import deque
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
@@ -20,20 +22,27 @@ _OWL_XML = ("Ontology", "http://www.w3.org/2002/07/owl#")
 _CHUNK_BYTES = 2**16
 _TEXT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _ATTRIBUTE_ESCAPES = _TEXT_ESCAPES | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
+_SPECIAL = re.compile('[&<>"\r\n\t]')
+
+
+def _escaped(text: str, escapes: Mapping[int, str]) -> str:
+    return text.translate(escapes) if _SPECIAL.search(text) else text
 
 
 class PlainXml:
-    """A file-like object that gives one tag at a time, so that `line` is where its reader is."""
+    """A file-like object. Slowly, it gives one tag at a time, so `line` is where its reader is."""
 
-    def __init__(self, data: bytes, path: Path) -> None:
+    def __init__(self, data: bytes, path: Path, *, slowly: bool) -> None:
         self.line = 1
+        self._written: list[str] = []
         self._source, self._path = io.BytesIO(data), path
         self._pieces: deque[tuple[int, bytes]] = deque()
         self._depth, self._finished = 0, False
+        self._write = self._write_with_line if slowly else self._written.append
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = lambda text: self._write(text.translate(_TEXT_ESCAPES))
+        parser.CharacterDataHandler = lambda text: self._write(_escaped(text, _TEXT_ESCAPES))
         parser.ExternalEntityRefHandler = parser.NotStandaloneHandler = self._refuse_external
 
     def read(self, size: int) -> bytes:
@@ -56,6 +65,9 @@ class PlainXml:
             self._fail(f"not readable as XML: {expat.ErrorString(error.code)}{advice}")
         except (LookupError, ValueError) as error:
             self._fail(f"{error}; save the file as UTF-8")
+        if self._written:
+            self._write_with_line("".join(self._written))
+            self._written.clear()
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         self._depth += 1
@@ -63,16 +75,16 @@ class PlainXml:
             self._fail(TOO_DEEP)
         if self._depth == 1 and (name, attributes.get("xmlns")) == _OWL_XML:
             self._fail("this is OWL/XML; save the ontology as RDF/XML or Turtle")
-        pairs = (
-            f' {key}="{text.translate(_ATTRIBUTE_ESCAPES)}"' for key, text in attributes.items()
-        )
+        pairs = [
+            f' {key}="{_escaped(text, _ATTRIBUTE_ESCAPES)}"' for key, text in attributes.items()
+        ]
         self._write(f"<{name}{''.join(pairs)}>")
 
     def _end(self, name: str) -> None:
         self._depth -= 1
         self._write(f"</{name}>")
 
-    def _write(self, text: str) -> None:
+    def _write_with_line(self, text: str) -> None:
         self._pieces.append((self._parser.CurrentLineNumber, text.encode()))
 
     def _refuse_external(self, *_: object) -> NoReturn:
