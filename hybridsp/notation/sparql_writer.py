@@ -52,7 +52,7 @@ def select(form: Term, mapping: GraphMapping) -> Query:
     columns = {variable: f"?{names.new('x')}" for variable in variables}
     group = _Group(mapping, terms, names, columns)
     match steps:
-        case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()):
+        case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()) if columns:
             lines, *values = group.aggregate(only, {}, *columns.values())
         case _:
             values = list(map(group.add(steps).value, variables))

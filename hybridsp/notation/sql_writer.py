@@ -40,7 +40,7 @@ def select(form: Term, mapping: SqlMapping, *, identified: bool) -> Query:
     steps, answers = plan(form, mapping.schema, mapping.views)
     scope = Select(mapping, NameSupply(_NAMED))
     match steps:
-        case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()):
+        case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()) if answers:
             query, _, space = scope.aggregate(only)
             return Query(query, [space])
     scope.add(steps)

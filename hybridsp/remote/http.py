@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 import requests
-from requests.auth import HTTPDigestAuth
+from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from requests.utils import get_netrc_auth
 from urllib3.exceptions import HTTPError, ReadTimeoutError
 
@@ -45,12 +45,15 @@ class Http:
         parts = urlsplit(address.url)
         self._url = parts._replace(query="").geturl()
         self._parameters = [*parse_qsl(parts.query, keep_blank_values=True), *address.secrets]
-        self._login = get_netrc_auth(self._url)
+        login = get_netrc_auth(self._url)
         if address.user or address.password:
-            self._login = address.user, address.password or ""
+            login = address.user, address.password or ""
+        self._logins: list[AuthBase | None] = [None]
+        """The first is in use."""
+        if login:
+            self._logins = [HTTPBasicAuth(*map(str.encode, login)), HTTPDigestAuth(*login)]
         self._session = requests.Session()
         self._session.headers["Accept"] = "application/sparql-results+json"
-        self._session.auth = self._login and (self._login[0].encode(), self._login[1].encode())
 
     def __reduce__(self) -> tuple[type, tuple[Address]]:
         return type(self), (self.address,)  # a worker makes its own connections
@@ -59,7 +62,7 @@ class Http:
         """The rows of a SELECT query. An ASK query has one if it holds."""
         return with_retries(lambda: self._rows(self._post(text)))
 
-    def _post(self, query: str) -> bytes:
+    def _post(self, query: str, *, may_switch: bool = True) -> bytes:
         limit = time_limit()
         deadline = time.monotonic() + limit
         try:
@@ -71,6 +74,7 @@ class Http:
                     ("query", query),
                     *(p for p in self._parameters if p[0].endswith("graph-uri")),
                 ],
+                auth=self._logins[0],
                 timeout=(min(limit, _CONNECT_SECONDS), limit),
                 allow_redirects=False,
                 stream=True,
@@ -88,17 +92,12 @@ class Http:
             raise out_of_time(self.address) from None
         except (requests.RequestException, HTTPError) as error:
             raise OutageError(self.address.explain(_first_cause(error))) from None
-        if self._switches_to_digest(response):
-            return self._post(query)
+        # Virtuoso wants Digest, and does not say so when it is sent Basic.
+        if response.status_code == 401 and len(self._logins) > 1 and may_switch:
+            self._logins.reverse()
+            return self._post(query, may_switch=False)
         self._check(response, body)
         return bytes(body)
-
-    def _switches_to_digest(self, response: requests.Response) -> bool:
-        is_asked = response.headers.get("WWW-Authenticate", "").lower().startswith("digest")
-        if is_asked and self._login and not isinstance(self._session.auth, HTTPDigestAuth):
-            self._session.auth = HTTPDigestAuth(*self._login)
-            return True
-        return False
 
     def _check(self, response: requests.Response, body: bytearray) -> None:
         status = response.status_code

@@ -1,7 +1,7 @@
 """Ways round what Virtuoso 7 gets wrong.
 
-On some valid queries it gives wrong rows or crashes. It is sent only the shapes on which random
-tests find it sound; for any other, the facts that the form mentions are fetched and joined here.
+On some valid queries it gives wrong rows, hangs or crashes. It is sent only the shapes on which
+random tests find it sound; for any other, the facts that the form mentions are joined here.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -38,6 +38,7 @@ from hybridsp.remote.http import Row
 Fetch = Callable[[Term], Sequence[tuple[Value, ...]]]
 
 _PARTS_OF_A_DOUBLE = 3
+_MAX_UNIONS = 4  # on many more, it can work for minutes however few the facts
 
 
 def can_run(steps: Steps, schema: Schema) -> bool:
@@ -51,6 +52,8 @@ def can_run(steps: Steps, schema: Schema) -> bool:
                 for argument, sort in zip(step.arguments, row, strict=True)
                 if isinstance(argument, Free) and sort.kind is not Kind.ENTITY
             )
+    if sum(isinstance(step, Choice) for step in all_steps(steps)) > _MAX_UNIONS:
+        return False
     is_anchored = _has_facts(steps) or not any(isinstance(step, Absent) for step in steps)
     return is_anchored and _is_sound(steps, literals)
 
@@ -60,6 +63,8 @@ def _is_sound(steps: Steps, literals: set[Free]) -> bool:
         match step:
             case AnyEntity():
                 return False
+            case Fact(_, (Free() as subject, target)):
+                return subject != target
             case Alias(variable, value):
                 is_literal = value in literals
                 literals.add(variable)

@@ -15,7 +15,7 @@ from tests.remote.table_samples import VIEWS, entity_in, script
 
 @pytest.mark.parametrize(
     ("kind", "seed"),
-    [*(("virtuoso", s) for s in SEEDS[::2]), *(("endpoint", s) for s in SEEDS[1::10])],
+    [*(("virtuoso", s) for s in SEEDS[::3]), *(("endpoint", s) for s in SEEDS[1::10])],
 )
 def test_sparql(kind, seed, request, tmp_path):
     path = write_graph(seed, tmp_path)

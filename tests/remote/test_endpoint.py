@@ -10,9 +10,9 @@ import pytest
 import hybridsp
 from hybridsp import KnowledgeBase
 from hybridsp.errors import BudgetError, ServerError
-from hybridsp.remote import searching
 from hybridsp.remote.address import Address
 from hybridsp.remote.http import Http
+from hybridsp.remote.server import searching
 from tests.remote import shop
 from tests.remote.mock_endpoint import MockEndpoint, Reply
 from tests.remote.servers import ROW_LIMIT
@@ -119,6 +119,11 @@ def test_a_password_comes_from_the_url_or_netrc_and_is_never_shown(endpoint, tmp
 def test_an_endpoint_with_no_facts_is_an_error(endpoint):
     with pytest.raises(ServerError, match="no facts"):
         KnowledgeBase.load(endpoint.url)
+
+
+def test_virtuosos_own_login(virtuoso):
+    url = virtuoso.serve(shop.FEW).replace("/sparql", "/sparql-auth")
+    assert hybridsp.execute(ITEMS, url.replace("//", "//dba:dba@")).answer == FEW_NAMES
 
 
 def test_virtuoso_stopped_between_pages_gives_an_error(virtuoso, monkeypatch):

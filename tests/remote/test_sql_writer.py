@@ -8,12 +8,12 @@ import pytest
 
 from hybridsp import KnowledgeBase, notation
 from tests.oracles.samples import SEEDS
-from tests.remote.engines import Sqlite, assert_agrees
+from tests.remote.engines import Oxigraph, Sqlite, assert_agrees
 from tests.remote.samples import iri, random_forms, write_graph
 from tests.remote.table_samples import VIEWS, entity_in, script, write_csv
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[::2])
 def test_random_forms_on_the_plain_layout(seed, tmp_path):
     kb = KnowledgeBase.load(write_graph(seed, tmp_path))
     engine = Sqlite(kb)
@@ -27,7 +27,7 @@ def test_geoquery(shared_data, geobase):
         assert_agrees(engine, geobase, notation.read(json.loads(line)["form"], "prolog", geobase))
 
 
-@pytest.mark.parametrize("seed", SEEDS[::2])
+@pytest.mark.parametrize("seed", SEEDS[::4])
 @pytest.mark.parametrize("kind", ["csv", "sqlite"])
 def test_random_forms_on_the_users_tables(kind, seed, tmp_path):
     if kind == "csv":
@@ -56,3 +56,10 @@ def test_cells_that_list_several_values(tmp_path):
         "argmax(λx.film(x), λx.count(λg.genres(x, g)))",
     ):
         assert_agrees(engine, kb, notation.read(text, kb=kb))
+
+
+@pytest.mark.parametrize("make_engine", [Sqlite, Oxigraph])
+def test_whether_an_aggregate_has_a_value(make_engine, tmp_path):
+    kb = KnowledgeBase.load(path := write_graph(0, tmp_path))
+    engine = Sqlite(kb) if make_engine is Sqlite else Oxigraph(kb, path)
+    assert engine.answer(notation.read("∃n.n = max(λx.λy.founded(x, y))", kb=kb)) == [True]

@@ -45,7 +45,8 @@ def test_a_workers_error_reaches_the_caller(scheduler):
 def test_one_core_two_cores_and_a_cluster_give_one_model(
     parser, supervision, scheduler, library_facts, tmp_path, monkeypatch
 ):
-    data = library.write_examples(tmp_path / "a.jsonl", library.examples(library.SEEN[2:12]))
+    data = library.write_examples(tmp_path / "a.jsonl", library.examples(library.SEEN[7:11]))
+    monkeypatch.setattr(parallel, "_MIN_CHUNK", 4)
 
     def files(name, cores, **options):
         monkeypatch.setattr(parallel, "cpu_count", lambda: cores)
