@@ -28,7 +28,8 @@ class Vocabulary:
         self.names: dict[Predicate, list[Phrase]] = {}
         self.stems: dict[Predicate, list[str]] = {}
         """Of the content words of each predicate's names."""
-        self.subject = frozenset(word for p in kb.sources for word in identifier_words(p.stem))
+        files = [source for source in kb.sources if not isinstance(source, str)]
+        self.subject = frozenset(word for file in files for word in identifier_words(file.stem))
         """The words of the files' names, which say what all the facts are about."""
         self._by_base: dict[str, list[Predicate]] = defaultdict(list)
         self._by_root: dict[str, list[Predicate]] = defaultdict(list)
