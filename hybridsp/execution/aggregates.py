@@ -49,25 +49,30 @@ def aggregate(name: str, groups: Codes, values: Codes, size: int, dictionary: Di
         best = _best_rows(groups, _scores(EXTREMES[name], dictionary.magnitudes[values]), size)
         result[groups[best]] = values[best]
     else:
-        found = totals(name, groups, values, size, dictionary)
+        found = totals(name, groups, numbers_of(values, dictionary), size)
         defined = ~np.isnan(found)
         result[defined] = dictionary.encode_all(found[defined].tolist())
     return result
 
 
-def totals(name: str, groups: Codes, values: Codes, size: int, dictionary: Dictionary) -> Floats:
-    """The sum or average of the numbers in each group. The average of none is NaN."""
-    numbers = dictionary.magnitudes[values]
-    if not (are_numbers := dictionary.kinds[values] == KIND_CODES[Kind.NUMBER]).all():
-        groups, numbers = groups[are_numbers], numbers[are_numbers]
-    counts = np.bincount(groups, minlength=size)
+def numbers_of(values: Codes, dictionary: Dictionary) -> Floats:
+    """NaN for a value of another kind."""
+    are_numbers = dictionary.kinds[values] == KIND_CODES[Kind.NUMBER]
+    return np.where(are_numbers, dictionary.magnitudes[values], np.nan)
+
+
+def totals(name: str, groups: Codes, numbers: Floats, size: int) -> Floats:
+    """The sum or average of each group, leaving out NaN. The average of none is NaN."""
+    if (are_missing := np.isnan(numbers)).any():
+        groups, numbers = groups[~are_missing], numbers[~are_missing]
     if (numbers == np.rint(numbers)).all() and np.abs(numbers).sum() < _EXACT_INTEGERS:
         sums = np.bincount(groups, numbers, size).astype(np.float64)
     else:
         in_order = numbers[groups.argsort(kind="stable")].data
-        spans = pairwise([0, *counts.cumsum().tolist()])
+        spans = pairwise([0, *np.bincount(groups, minlength=size).cumsum().tolist()])
         sums = np.array([math.fsum(in_order[start:end]) for start, end in spans])
     if name == "average":
+        counts = np.bincount(groups, minlength=size)
         sums = np.divide(sums, counts, out=np.full(size, np.nan), where=counts > 0)
     fractions = sums != np.rint(sums)
     sums[fractions] = [

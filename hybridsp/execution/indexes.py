@@ -7,8 +7,8 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hybridsp.execution.aggregates import Floats, numbers_of
 from hybridsp.execution.members import Many, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.arrays import run_starts
@@ -71,7 +71,7 @@ class Ranking(NamedTuple):
 
     sources: Codes
     targets: Codes
-    magnitudes: NDArray[np.float64]
+    magnitudes: Floats
     kinds: list[int]
 
 
@@ -118,6 +118,13 @@ class Link:
         targets = self._targets[rows]
         kinds = np.bincount(self._dictionary.kinds[targets]).nonzero()[0].tolist()
         return Ranking(self._sources[rows], targets, magnitudes[rows], kinds)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """By code, the number of a source that has one target, or NaN. It ends in NaN."""
+        numbers = np.full(self._sources.max(initial=0) + 2, np.nan)
+        numbers[self._sources] = numbers_of(self._targets, self._dictionary)
+        return numbers
 
     def _rows(self, sources: Members) -> Codes:
         if isinstance(sources, frozenset) and 0 < len(sources) <= _SINGLE_LOOKUPS:

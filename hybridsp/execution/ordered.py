@@ -11,7 +11,7 @@ from hybridsp.execution.indexes import Link, Pairs
 from hybridsp.execution.joins import Joins, ranked_rows
 from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.execution.planning import estimate
-from hybridsp.execution.steps import Limit, Step, as_limit, as_step, outer_place
+from hybridsp.execution.steps import Limit, Step, as_limit, as_measured_step, as_step, outer_place
 from hybridsp.kb.dictionary import Codes, Dictionary
 from hybridsp.logic.operators import LARGEST_FIRST, conjoin, conjuncts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, body_of
@@ -131,10 +131,27 @@ def _totalled(
     codes = codes_of(members)
     if name == "count" and (step := as_step(table)):
         return codes, sets.count(step, codes).astype(np.float64)
+    if found := _measured(table, members, sets):
+        return codes, aggregates.totals(name, *found, len(codes))
     owners, values = Joins(sets).values(table, codes)
     if name == "count":
         return codes, np.bincount(owners, minlength=len(codes)).astype(np.float64)
-    return codes, aggregates.totals(name, owners, values, len(codes), sets.dictionary)
+    numbers = aggregates.numbers_of(values, sets.dictionary)
+    return codes, aggregates.totals(name, owners, numbers, len(codes))
+
+
+def _measured(table: Term, members: Members, sets: "Sets") -> tuple[Codes, Floats] | None:
+    """The number of each thing that a step reaches, with its member's position, without a join."""
+    if not (found := as_measured_step(table)):
+        return None
+    step, measure = found[0], sets.indexes.link(found[1].predicate, 0)
+    if measure.column.fanout != 1:
+        return None
+    owners, things = sets.rows(step, members)
+    codes = codes_of(members)
+    positions = np.empty(codes.max(initial=0) + 1, np.int64)
+    positions[codes] = np.arange(len(codes))
+    return positions[owners], measure.numbers.take(things, mode="clip")
 
 
 def _sources(link: Link, conditions: Sequence[Term], sets: "Sets") -> Members:

@@ -12,7 +12,7 @@ from hybridsp.execution import ordered
 from hybridsp.execution.aggregates import NO_VALUE
 from hybridsp.execution.budget import Budget
 from hybridsp.execution.cache import Cache
-from hybridsp.execution.indexes import Indexes
+from hybridsp.execution.indexes import Indexes, Pairs
 from hybridsp.execution.joins import Joins
 from hybridsp.execution.members import (
     NOTHING,
@@ -110,8 +110,21 @@ class Sets:
         if self._narrowest(step) < len(sources) * link.column.fanout:
             owners = self.indexes.link(step.predicate, 1 - step.place).pairs(self._ends(step))[1]
         else:
-            owners = self._meeting(step, distinct(sources))
+            owners = self.rows(step, distinct(sources))[0]
         return np.bincount(owners, minlength=sources.max(initial=0) + 1)[sources]
+
+    def rows(self, step: Step, sources: Members) -> Pairs:
+        """The source and the end of each of a step's rows that meets its conditions."""
+        owners, ends = self.indexes.link(step.predicate, step.place).pairs(sources)
+        self.budget.spend(len(ends))
+        if not step.conditions:
+            return owners, ends
+        reached = distinct(ends)
+        good = self.common(step.conditions, reached) or NOTHING
+        if len(good) == len(reached):
+            return owners, ends
+        kept = contains(good, ends).nonzero()[0]
+        return owners[kept], ends[kept]
 
     def holds(self, formula: Term) -> bool:
         if (found := self._cache.sets.get(formula)) is None:
@@ -183,14 +196,6 @@ class Sets:
             ends = self.common(step.conditions, back.column.members)
         return ends or NOTHING
 
-    def _meeting(self, step: Step, sources: Members) -> Codes:
-        """The source of each of a step's rows that meets its conditions."""
-        owners, ends = self.indexes.link(step.predicate, step.place).pairs(sources)
-        self.budget.spend(len(ends))
-        reached = distinct(ends)
-        good = self.common(step.conditions, reached) or NOTHING
-        return owners if len(good) == len(reached) else owners[contains(good, ends)]
-
     def _narrowest(self, step: Step) -> float:
         return 0 if self.indexes.is_small else min(estimate(c, self) for c in step.conditions)
 
@@ -200,7 +205,7 @@ class Sets:
         if type(formula) is Op:
             name, parts = formula.operator, formula.arguments
             if name == "exists" and (step := as_step(parts[0])):
-                return distinct(self._meeting(step, candidates))
+                return distinct(self.rows(step, candidates)[0])
             if name == "not":
                 return difference(candidates, self.keep(parts[0], candidates))
             if name == "and" and all(part.loose for part in parts):

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from hybridsp.logic.operators import MIRRORED, ORDERINGS, conjuncts
-from hybridsp.logic.terms import Atom, Lam, Op, Term, Var
+from hybridsp.logic.operators import MIRRORED, ORDERINGS, conjoin, conjuncts
+from hybridsp.logic.terms import Atom, Lam, Op, Term, Var, shift
 
 
 class Step(NamedTuple):
@@ -31,6 +31,18 @@ def as_step(members: Term) -> Step | None:
         return None
     assert isinstance(link, Atom)
     return Step(link.predicate, place, conditions)
+
+
+def as_measured_step(table: Term) -> tuple[Step, Atom] | None:
+    """The step and the measure that `λy.λn.step(y) ∧ measure(y, n)` is made of."""
+    if type(table) is not Lam or type(table.body) is not Lam:
+        return None
+    parts = conjuncts(table.body.body)
+    match [part for part in parts if part.loose & 1]:
+        case [Atom(_, (Var(1), Var(0))) as measure]:
+            step = as_step(Lam(conjoin(shift(part, -1) for part in parts if part is not measure)))
+            return step and (step, measure)
+    return None
 
 
 def outer_place(formula: Term) -> int | None:

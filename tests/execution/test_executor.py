@@ -197,3 +197,21 @@ def test_a_table_too_large_for_memory_is_refused_before_it_is_made() -> None:
         facts.add("city", Entity(str(number)))
     with pytest.raises(BudgetError, match="25,000,000 rows in memory"):
         Executor(KnowledgeBase(facts)).execute(canonical(all_different(2)))
+
+
+@pytest.mark.parametrize(("name", "best"), [("sum", "b"), ("average", "a")])
+def test_groups_are_totalled_by_a_measure_that_some_members_lack(name: str, best: str) -> None:
+    facts = Facts()
+    groups = {"a": [5, None, "n/a"], "b": [4, 2.5, 99], "c": [None]}
+    for group, sizes in groups.items():
+        facts.add("state", Entity(group))
+        for number, size in enumerate(sizes):
+            facts.add("loc", member := Entity(f"{group}{number}"), Entity(group))
+            if size != 99:
+                facts.add("city", member)
+            if size is not None:
+                facts.add("population", member, size)
+    size = fresh()
+    rows = lam(y, size, op("and", atom("loc", y, x), atom("city", y), atom("population", y, size)))
+    form = superlative("argmax", STATES, lam(x, n, op("=", n, op(name, rows))))
+    assert Executor(KnowledgeBase(facts)).execute(canonical(form)).answer() == [best]
