@@ -7,9 +7,10 @@ pairs become derivations and get the rest of their score.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate
 from operator import attrgetter
+from weakref import proxy
 
 import numpy as np
 
@@ -71,9 +72,10 @@ class Chart:
         self._root_features = RootFeatures(phrasing, tables.grammar.world)
         self._slots: dict[Span, Ports] = {}
         self._offers: dict[Span, Ports] = {}
-        self._pool = cache(self._pool_offers)
-        self._slot_word_score = cache(self._score_slot_words)
-        self._root_score = cache(self._score_root)
+        weak = proxy(self)  # a cycle would keep each chart until a full garbage collection
+        self._pool = cache(partial(Chart._pool_offers, weak))
+        self._slot_word_score = cache(partial(Chart._score_slot_words, weak))
+        self._root_score = cache(partial(Chart._score_root, weak))
         self._fill(self._choose_leaves(triggers))
 
     def finish(self) -> list[Derivation]:

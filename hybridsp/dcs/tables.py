@@ -1,7 +1,7 @@
 """The grammar under one set of weights: each shape's slots, offers and links, worked out once."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ class Tables:
         self.slot_rows = cache(self._slot_rows)
         self.offer_rows = cache(self._offer_rows)
         self.link = cache(self._link)
-        self.trace_word_scores = cache(self._trace_word_scores)
+        self.trace_word_scores = lru_cache(1 << 12)(self._trace_word_scores)
 
     def _slot_rows(self, head: Shape) -> Floats:
         rows = []
