@@ -35,8 +35,8 @@ def suggestions(parser: Parser) -> list[str]:
 def _question(parser: Parser, form: Term) -> str | None:
     grounding = parser.model.grounding
     wanted = checked(canonical(form), {}, grounding.executor)
-    if not wanted.denotation:
-        return None
+    if not wanted.denotation or (len(wanted.denotation) > 1 and not isinstance(form, Lam)):
+        return None  # a tie makes a poor example
     english = write(wanted.form, "english", grounding.kb)
     question = f"What {'are' if len(wanted.denotation) > 1 else 'is'} {english}?"
     with suppress(QuestionError):
