@@ -3,7 +3,8 @@
     python benchmarks/serving.py [--requests 2000] [--workers 2] [--model DIR --data FILE]
 
 The clients take the examples in turn, three questions to each form, and every reply is compared
-with what the command line prints. The exit status is 1 if one fails or differs.
+with what the command line prints. The exit status is 1 if one fails or differs. Memory is
+summed over the server's processes, and rises until each worker has met each question.
 """
 
 import argparse

@@ -17,6 +17,8 @@ from tests.servers import HYBRIDSP, serving
 
 CAPITAL = {"question": "What is the capital of Texas?"}
 LESSON = {"question": "Refused?", "answer": ["Austin"]}
+VAST = "λa.∃b∃c∃d∃e.population(a, b) ∧ population(c, d) ∧ ∃f∃g∃h∃i∃j.population(e, f) ∧ "
+VAST += "population(g, h) ∧ population(i, j) ∧ (b < d ∨ f < h ∨ j < b) ∧ (b < f ∨ d < h ∨ j < d)"
 JSON = {"Content-Type": "application/json"}
 
 
@@ -77,6 +79,7 @@ def test_lessons_at_once_are_all_saved(client, taught_file):
         ("/parse", '{"question": "a", "after": {"question": "b", "form": "("}}', '"after"'),
         ("/parse", json.dumps({"question": "why " * 60}), "limit of 50 words"),
         ("/execute", '{"form": "captial(utah)"}', "capital"),
+        ("/execute", json.dumps({"form": VAST}), "over the work budget"),
         ("/teach", '{"question": "a"}', 'either "form" or "answer"'),
     ],
 )
