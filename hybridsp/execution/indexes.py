@@ -30,6 +30,7 @@ class Column:
 
     def __init__(self, relation: Relation, place: int) -> None:
         self._index = relation.index(place)
+        self._keys = self._index.keys.data
         self._offsets: Codes | None = None
         self.fanout = self._index.fanout
 
@@ -41,8 +42,9 @@ class Column:
         return from_sorted(keys if self.fanout == 1 else keys[run_starts(keys)])
 
     def rows_of(self, key: int) -> Codes:
-        start = bisect_left(keys := self._index.keys.data, key)
-        return self._index.rows[start : bisect_right(keys, key, start)]
+        start = bisect_left(keys := self._keys, key)
+        end = min(start + 1, len(keys)) if self.fanout == 1 else len(keys)
+        return self._index.rows[start : bisect_right(keys, key, start, end)]
 
     def ranges(self, keys: Codes) -> Pairs:
         """Where each key's rows start in the index, and how many there are."""

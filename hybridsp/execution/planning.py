@@ -44,8 +44,8 @@ def _is_ready(formula: Term, bound: int) -> bool:
     if not unbound:
         return True
     match formula:
-        case Atom(_, arguments):
-            return all(isinstance(a, Var) or not a.loose & unbound for a in arguments)
+        case Atom():
+            return _is_supplied(formula, unbound)
         case App(members, member):
             return isinstance(member, Var) and not members.loose & unbound
         case Op("=", (left, right)):
@@ -66,9 +66,16 @@ def _is_ready(formula: Term, bound: int) -> bool:
     return False
 
 
+def _is_supplied(atom: Atom, unbound: int) -> bool:
+    return not [a for a in atom.arguments if a.loose & unbound and type(a) is not Var]
+
+
 def is_set(formula: Term) -> bool:
     """Whether a formula defines a finite set on its own, which can be computed once and kept."""
-    return formula.loose.bit_count() == 1 and _is_ready(formula, 0)
+    if formula.loose.bit_count() != 1:
+        return False
+    # Atoms differ in their constants, and would only fill the cache.
+    return _is_supplied(formula, formula.loose) if type(formula) is Atom else _is_ready(formula, 0)
 
 
 def cheapest(ready: Sequence[Term], bound: int, sets: "Sets") -> Term:
@@ -109,14 +116,15 @@ def is_worth_listing(formula: Term, candidates: int, sets: "Sets") -> bool:
 def estimate(formula: Term, sets: "Sets") -> float:
     """About how many rows it takes to list the values of a formula's one variable."""
     indexes = sets.indexes
-    match formula:
-        case Atom(name, (Var(),)):
+    if type(formula) is Atom and is_set(formula):
+        name, arguments = formula.predicate, formula.arguments
+        if len(arguments) == 1:
             return len(indexes.column(name, 1, 0).members)
-        case Atom(name, arguments) if is_set(formula):
-            for place, argument in enumerate(arguments):
-                if not argument.loose:
-                    column = indexes.column(name, len(arguments), place)
-                    return len(column.rows_of(sets.value(argument)))
+        for place, argument in enumerate(arguments):
+            if not argument.loose:
+                column = indexes.column(name, len(arguments), place)
+                return len(column.rows_of(sets.value(argument)))
+    match formula:
         case Op("exists", (members,)) if step := as_step(members):
             back = indexes.link(step.predicate, 1 - step.place)
             if step.conditions and (limited := sets.within_limits(step)) is not None:

@@ -8,8 +8,6 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from hybridsp.errors import FormError, IllTypedError
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import SUPERLATIVES, conjuncts, op
@@ -272,6 +270,8 @@ def _with_measured_members(term: Term) -> Term:
 
 
 def _nearest(name: str, known: list[str]) -> list[str]:
+    from rapidfuzz import fuzz, process
+
     matches = process.extract(
         name,
         known,
