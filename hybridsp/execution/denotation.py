@@ -42,7 +42,10 @@ class Denotation:
 
     def answer(self) -> Answer:
         """The items in order, numbers first. A name that several entities share stands once."""
-        items = self.kb.shown(self.codes)
+        if isinstance(self._members, frozenset):
+            items = list(map(self.kb.names.show, self._members))
+        else:
+            items = self.kb.shown(self.codes)
         if len(items) < 2:
             return items
         if len(set(map(type, items))) == 1:

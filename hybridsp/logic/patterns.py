@@ -35,9 +35,16 @@ class Patterns:
     def keep(self, shape: Hashable, names: Sequence[Name], form: Term) -> Term:
         if len(self._by_shape) >= _MAX_SHAPES:
             self._by_shape.clear()
-        positions: dict[Name, int] = {name: at for at, name in enumerate(names)}
-        self._by_shape[shape] = _pattern(form, positions) or (lambda _: form)
+        self._by_shape[shape] = partial(self._first_fill, shape, names, form)
         return form
+
+    def _first_fill(
+        self, shape: Hashable, names: Sequence[Name], form: Term, others: Sequence[Name]
+    ) -> Term:
+        """Many shapes never recur, so a form becomes a pattern only when its shape does."""
+        positions = {name: at for at, name in enumerate(names)}
+        pattern = self._by_shape[shape] = _pattern(form, positions) or (lambda _: form)
+        return pattern(others)
 
 
 def order_of(constants: Sequence[Const]) -> list[int]:

@@ -34,22 +34,30 @@ class Term:
     _hash: int
 
     def _summarise(self, head: tuple[Any, ...], children: tuple["Term", ...] = ()) -> None:
-        loose, free, reducible, key = 0, _NO_VARIABLES, False, [head]
-        hashes: list[object] = [head]
+        self.children = children
+        if len(children) == 2:  # as most have, for which a loop takes twice as long
+            first, second = children
+            self.key = head, first.key, second.key
+            self.loose = first.loose | second.loose
+            both = first.free and second.free
+            self.free = first.free | second.free if both else first.free or second.free
+            self.reducible = first.reducible or second.reducible
+            self._hash = hash((head, first._hash, second._hash))
+            return
+        loose, free, reducible, key, digest = 0, _NO_VARIABLES, False, [head], hash(head)
         for child in children:
             loose |= child.loose
             key.append(child.key)
-            hashes.append(child._hash)
+            digest = hash((digest, child._hash))
             if child.reducible:
                 reducible = True
             if child.free:
                 free = free | child.free if free else child.free
-        self.children = children
         self.key = tuple(key)
         self.loose = loose
         self.free = free
         self.reducible = reducible
-        self._hash = hash(tuple(hashes))
+        self._hash = digest
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._hash == other._hash and self.key == other.key

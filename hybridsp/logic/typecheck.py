@@ -6,6 +6,7 @@ from hybridsp.logic.sorts import Vocabulary, infer_kinds
 from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, Var
 from hybridsp.logic.types import INDIVIDUAL, SET, TRUTH, Function, Type, describe
 
+_FORMULA = Parameter.FORMULA
 _LEAVES = frozenset({Var, Free, Const})
 
 
@@ -52,8 +53,11 @@ def _check_arguments(
 ) -> None:
     if len(arguments) != len(parameters):
         raise IllTypedError(f"{name} takes {len(parameters)} arguments, not {len(arguments)}")
-    for position, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), 1):
-        fits = parameter.accepts(found := type_of(argument))
+    for position, argument in enumerate(arguments, 1):
+        found, parameter = type_of(argument), parameters[position - 1]
+        if found is TRUTH and parameter is _FORMULA:  # most are, and `accepts` takes longer
+            continue
+        fits = parameter.accepts(found)
         if not fits or (
             found is INDIVIDUAL and parameter is Parameter.RANK and not _is_rank(argument)
         ):

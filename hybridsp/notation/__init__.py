@@ -5,7 +5,7 @@ Each is imported when it is first used, so that writing a form never loads the p
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 
@@ -32,6 +32,8 @@ __all__ = [
 NOTATIONS = ("lambda", "dcs", "prolog", "funql", "mspars", "sparql")
 OUTPUT_NOTATIONS = (*NOTATIONS, "sql", "english")
 """The last two can only be written."""
+
+_module = cache(import_module)
 
 
 def read(text: str, notation: str = "lambda", kb: KnowledgeBase | None = None) -> Term:
@@ -103,7 +105,7 @@ def _using(notation: str, role: str) -> Iterator[ModuleType]:
     if notation not in choices:
         raise FormError(f"unknown notation {notation!r}; choose {either(list(choices))}")
     try:
-        yield import_module(f"{__name__}.{notation}_{role}")
+        yield _module(f"{__name__}.{notation}_{role}")
     except InexpressibleError as error:
         raise InexpressibleError(f"{notation} cannot express this form: {error}") from None
     except RecursionError:  # a short text can still reduce to a very deep term
