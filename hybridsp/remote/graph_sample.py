@@ -106,8 +106,9 @@ def _triples(iri: str, rows: Iterable[Row]) -> Iterator[ox.Triple]:
     link = ox.NamedNode(iri)
     for subject, target in sorted((s, o) for s, o in rows if s and o):
         if _is_wanted(subject) and _is_wanted(target):
-            with suppress(ValueError, TypeError):  # a server may hold what RDF does not allow
-                yield ox.Triple(_term(subject), link, _term(target))
+            with suppress(ValueError):  # a server may hold what RDF does not allow
+                if not isinstance(first := _term(subject), ox.Literal):
+                    yield ox.Triple(first, link, _term(target))
 
 
 def _term(node: Node) -> ox.NamedNode | ox.BlankNode | ox.Literal:

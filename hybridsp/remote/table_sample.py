@@ -116,7 +116,8 @@ class _Sample:
     def read_rows_with(self, name: str, values: Iterable[Any]) -> None:
         """Or else the references to them would seem to lead nowhere."""
         if not self._is_whole and (wanted := set(values) - set(self.columns[name].values())):
-            is_wanted = sql.is_among(self._cell(name), sorted(plain_cells(list(wanted)), key=str))
+            cells = (cell for cell in plain_cells(list(wanted)) if cell is not None)
+            is_wanted = sql.is_among(self._cell(name), sorted(cells, key=str))
             self._read(list(self.columns), len(wanted), is_wanted)
 
     def table(self) -> Table[RawColumn]:
@@ -141,7 +142,7 @@ class _Sample:
         self, names: Sequence[str], limit: int, test: Sql | None = None, once_for: str = ""
     ) -> bool:
         """Read some columns of the rows that pass a test. Says whether that was all of them."""
-        identity = [sql.column(name) for name in self.listing.key] or [ROW_ADDRESS.copy()]
+        identity: list[Sql] = [*map(sql.column, self.listing.key)] or [ROW_ADDRESS.copy()]
         selected = [*identity, *map(self._finite_cell, names)]
         query = exp.select(
             *(cell.as_(f"#{at}", quoted=True) for at, cell in enumerate(selected))

@@ -37,7 +37,7 @@ def on_cluster(scheduler: str | None) -> Iterator[None]:
     except ModuleNotFoundError:
         raise TrainingError("to search on a cluster, pip install 'hybridsp[dask]'") from None
     try:
-        client = Client(scheduler, set_as_default=False)
+        client = Client(scheduler, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise TrainingError(f"no Dask scheduler answers at {scheduler}: {error}") from error
     with client:

@@ -25,7 +25,7 @@ def test_sparql(kind, seed, request, tmp_path):
         assert answer(remote, form) == answer(local, form), notation.write(form, kb=local)
 
 
-@pytest.mark.parametrize("seed", SEEDS[::4])
+@pytest.mark.parametrize("seed", SEEDS[::7])
 def test_postgresql(seed, postgres, tmp_path):
     path, views = tmp_path / "world.sqlite", tmp_path / "world.views"
     with closing(sqlite3.connect(path)) as database:

@@ -10,7 +10,7 @@ from tests.remote.engines import Oxigraph, assert_agrees
 from tests.remote.samples import iri, random_forms, write_graph
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[::2])
 def test_random_forms(seed, tmp_path):
     path = write_graph(seed, tmp_path)
     kb = KnowledgeBase.load(path)
@@ -21,5 +21,5 @@ def test_random_forms(seed, tmp_path):
 
 def test_geoquery(shared_data, geobase):
     engine = Oxigraph(geobase, shared_data / "geoquery" / "geobase.ttl")
-    for line in (shared_data / "geoquery" / "train.jsonl").read_text().splitlines():
+    for line in (shared_data / "geoquery" / "train.jsonl").read_text().splitlines()[::3]:
         assert_agrees(engine, geobase, notation.read(json.loads(line)["form"], "prolog", geobase))

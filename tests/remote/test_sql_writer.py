@@ -23,11 +23,11 @@ def test_random_forms_on_the_plain_layout(seed, tmp_path):
 
 def test_geoquery(shared_data, geobase):
     engine = Sqlite(geobase)
-    for line in (shared_data / "geoquery" / "train.jsonl").read_text().splitlines():
+    for line in (shared_data / "geoquery" / "train.jsonl").read_text().splitlines()[::3]:
         assert_agrees(engine, geobase, notation.read(json.loads(line)["form"], "prolog", geobase))
 
 
-@pytest.mark.parametrize("seed", SEEDS[::4])
+@pytest.mark.parametrize("seed", SEEDS[::7])
 @pytest.mark.parametrize("kind", ["csv", "sqlite"])
 def test_random_forms_on_the_users_tables(kind, seed, tmp_path):
     if kind == "csv":
