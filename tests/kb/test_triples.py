@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from hybridsp.errors import FileError
@@ -75,3 +77,14 @@ def test_a_large_real_file(shared_data):
     assert sum(map(len, facts.rows.values())) == 133_582
     assert {type(year) for _, year in facts.rows[Predicate("release_year", 2)]} == {int}
     assert facts.labels[Entity("1941")] == "1941"
+
+
+def test_the_settings_say_how_objects_are_written(load):
+    facts = load(
+        log_txt="head|relation|tail\n7|born|03/04/2020\n7|code|12\n8|code|13\n7|rank|8\n8|rank|7",
+        log_toml='date_order = "day-first"\n'
+        '[columns.code]\ntype = "text"\n[columns.rank]\ntype = "number"',
+    )
+    assert facts.values("born") == {"<7>": date(2020, 4, 3)}
+    assert facts.values("code") == {"<7>": "<12>", "<8>": "<13>"}
+    assert facts.values("rank") == {"<7>": 8, "<8>": 7}

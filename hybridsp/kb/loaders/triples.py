@@ -57,8 +57,10 @@ def add_triples(sheet: Sheet, facts: Facts) -> None:
     names: Numbering[str] = Numbering()
     subjects, objects = _by_predicate(sheet, names)
     columns = [
-        text_column(column.source) if _names_subjects(column, names.numbers) else column
-        for column in type_columns(objects, sheet.path, sheet.delimiter)
+        text_column(column.source)
+        if not sheet.format_of(column.name).kind and _names_subjects(column, names.numbers)
+        else column
+        for column in type_columns(objects, sheet.path, sheet.delimiter, sheet.format_of)
     ]
     entities: list[Value] = []  # filled in last, when the objects have been numbered too
     for column, owners in zip(columns, subjects, strict=True):
