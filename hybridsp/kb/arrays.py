@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Codes = NDArray[np.int64]
 """Numbers below 2**31, so that two of them pack into one."""
@@ -29,6 +29,31 @@ class Numbering(Generic[Key]):
 
     def __del__(self) -> None:
         self.numbers.default_factory = None  # a cycle, which would keep millions of keys alive
+
+
+class Multimap:
+    """From a code to the numbers filed under it, in the order of filing."""
+
+    def __init__(self, keys: NDArray[np.int32], values: NDArray[np.int32]) -> None:
+        self._keys, self._values = keys, values
+
+    @staticmethod
+    def pack(name: str, keys: ArrayLike, values: ArrayLike) -> Arrays:
+        """The arrays that `unpack` reads under the same name."""
+        ordered, order = sort_with_order(np.asarray(keys, np.int64))
+        return {
+            f"{name}.keys": ordered.astype(np.int32),
+            f"{name}.values": np.asarray(values, np.int32)[order],
+        }
+
+    @classmethod
+    def unpack(cls, name: str, arrays: Arrays) -> "Multimap":
+        return cls(arrays[f"{name}.keys"], arrays[f"{name}.values"])
+
+    def __getitem__(self, key: int) -> NDArray[np.int32]:
+        needle = np.int32(key)  # given a wider type, NumPy would convert every key to search them
+        start, end = self._keys.searchsorted(needle), self._keys.searchsorted(needle, "right")
+        return self._values[start:end]
 
 
 def run_starts(keys: NDArray[Any]) -> NDArray[np.bool_]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hybridsp.kb.arrays import Codes
 from hybridsp.kb.schema import Schema
 from hybridsp.lexicon.linking_words import COMMON_WORDS
 from hybridsp.lexicon.name_index import NameIndex
 from hybridsp.lexicon.names import Name, short_forms
-from hybridsp.lexicon.packed import Numbers
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.lexicon.tokens import inflections, words
 from hybridsp.lexicon.typos import is_slip_alone, is_slip_in_context, most_edits
@@ -64,7 +64,7 @@ class _Word:
         """For each name, whether it has the word."""
         return self._near_holders if forgiving and self.slips else self._exact_holders
 
-    def narrow(self, places: Numbers, forgiving: bool) -> Numbers:
+    def narrow(self, places: Codes, forgiving: bool) -> Codes:
         return places[self.holders(forgiving)[places]] if len(places) else places
 
     @cached_property
@@ -108,11 +108,11 @@ class GuessedNames:
                 guessed.append(span)
                 yield from mentions
 
-    def _spans(self, *, forgiving: bool) -> dict[_Span, Numbers]:
+    def _spans(self, *, forgiving: bool) -> dict[_Span, Codes]:
         """The spans whose words few names share, with the places of those names."""
         spans = {}
         for anchor in filter(self._is_anchor, range(len(self._words))):
-            leftward: Numbers = np.flatnonzero(self._words[anchor].holders(forgiving))
+            leftward: Codes = np.flatnonzero(self._words[anchor].holders(forgiving))
             for start in range(anchor, -1, -1):
                 places = leftward = self._words[start].narrow(leftward, forgiving)
                 for last in range(anchor, len(self._words)):
@@ -131,7 +131,7 @@ class GuessedNames:
             place not in self._named or wording.stands_out(place, place + 1)
         )
 
-    def _guess(self, start: int, end: int, places: Numbers) -> Iterator[Mention]:
+    def _guess(self, start: int, end: int, places: Codes) -> Iterator[Mention]:
         is_marked = end - start > 1 or self._wording.stands_out(start, end)
         if not is_marked and self._words[start].is_known and len(places) > _MAX_BEARERS:
             return

@@ -12,7 +12,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.knowledge_base import Arrays
+from hybridsp.kb.arrays import Arrays, Codes, Multimap
+from hybridsp.kb.texts import TextIndex, Texts
 from hybridsp.lexicon.names import (
     Name,
     category_codes,
@@ -21,12 +22,11 @@ from hybridsp.lexicon.names import (
     spellings,
     squash,
 )
-from hybridsp.lexicon.packed import Multimap, Numbers, Strings, text_hash
 from hybridsp.lexicon.tokens import words
 from hybridsp.logic.values import Value
 
 # Stored arrays outlive the code: a change to them, to tokens or to `squash` needs a new name.
-_ARRAYS = "names-1"
+_ARRAYS = "names-2"
 
 
 class NameIndex:
@@ -34,23 +34,23 @@ class NameIndex:
         arrays = kb.derived(_ARRAYS, lambda: _build(kb))
         self._dictionary = kb.dictionary
         self._codes, self._is_category = arrays["codes"], arrays["is_category"]
-        self._spellings = Strings(arrays, "spellings")
-        self._by_spelling = Multimap(arrays, "by_spelling")
-        self._by_word = Multimap(arrays, "by_word")
-        self._owners = Multimap(arrays, "owners")
-        self._words = Strings(arrays, "words")
-        self._word_places = Multimap(arrays, "word_places")
+        self._spellings = Texts.unpack("spellings", arrays)
+        self._by_spelling = TextIndex(arrays["by_spelling"])
+        self._by_word = Multimap.unpack("by_word", arrays)
+        self._owners = Multimap.unpack("owners", arrays)
+        self._words = Texts.unpack("words", arrays)
+        self._word_places = TextIndex(arrays["word_places"])
         self._word_lengths, self._word_letters = arrays["word_lengths"], arrays["word_letters"]
 
-    def names(self, places: Numbers) -> list[Name]:
+    def names(self, places: Codes) -> list[Name]:
         values = self._dictionary.decode(self._codes[places])
         flags = self._is_category[places].tolist()
         return list(map(Name, values, self._spellings.take(places), flags))
 
     def spelled(self, squashed: str) -> tuple[list[Name], list[Name]]:
         """The names that squash to this; then those with a short form that does, in that form."""
-        places = self._by_spelling[text_hash(squashed)]
-        names = self.names(places) if len(places) else []
+        places = self._by_spelling.candidates(squashed)
+        names = self.names(np.array(places)) if places else []
         return [name for name in names if squash(name.spelling) == squashed], [
             name._replace(spelling=form)
             for name in names
@@ -66,10 +66,10 @@ class NameIndex:
     def having(self, wanted: Collection[str]) -> NDArray[np.bool]:
         """For each name, whether it has any of these words."""
         has = np.zeros(len(self._codes), bool)
-        places = np.concatenate([self._word_places[text_hash(word)] for word in wanted])
-        for place, known in zip(places.tolist(), self._words.take(places), strict=True):
-            if known in wanted:
-                has[self._by_word[place]] = True
+        for word in wanted:
+            for place in self._word_places.candidates(word):
+                if self._words[place] == word:
+                    has[self._by_word[place]] = True
         return has
 
     def words_near(self, word: str, edits: int) -> list[str]:
@@ -91,20 +91,20 @@ def _build(kb: KnowledgeBase) -> Arrays:
     return {
         "codes": codes,
         "is_category": np.isin(codes, category_codes(kb)),
-        **Strings.pack("spellings", texts),
+        **Texts.pack("spellings", texts),
         **Multimap.pack("owners", *key_owners(kb)),
-        **_spelling_arrays(texts),
+        "by_spelling": _by_spelling(texts),
         **_word_arrays(texts),
     }
 
 
-def _spelling_arrays(texts: Iterable[str]) -> Arrays:
-    hashes, places = array("I"), array("i")
+def _by_spelling(texts: Iterable[str]) -> NDArray[np.uint64]:
+    squashed, places = [], array("q")
     for place, text in enumerate(texts):
         for form in (text, *short_forms(text)):
-            hashes.append(text_hash(squash(form)))
+            squashed.append(squash(form))
             places.append(place)
-    return Multimap.pack("by_spelling", hashes, places)
+    return TextIndex.pack(squashed, np.array(places, np.int64))
 
 
 def _word_arrays(texts: Iterable[str]) -> Arrays:
@@ -123,8 +123,8 @@ def _word_arrays(texts: Iterable[str]) -> Arrays:
     vocabulary = sorted(numbers, key=len)
     place_of = np.argsort([numbers[word] for word in vocabulary])
     return {
-        **Strings.pack("words", vocabulary),
-        **Multimap.pack("word_places", list(map(text_hash, vocabulary)), np.arange(len(numbers))),
+        **Texts.pack("words", vocabulary),
+        "word_places": TextIndex.pack(vocabulary, np.arange(len(vocabulary))),
         **Multimap.pack("by_word", place_of[occurrences], np.arange(len(sizes)).repeat(sizes)),
         "word_lengths": np.array(list(map(len, vocabulary)), np.int64),
         "word_letters": _letter_sets(vocabulary),
