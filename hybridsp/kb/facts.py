@@ -12,6 +12,9 @@ from hybridsp.logic.values import Entity, Value
 
 Row = tuple[Value, ...]
 
+DATE_ORDER_NOTE = "date order"
+"""In `Facts.notes`: the settings' `date_order`, which holds for questions too."""
+
 
 @dataclass(frozen=True, eq=False)
 class Picks:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.facts import DATE_ORDER_NOTE
 from hybridsp.kb.knowledge_base import Arrays
 from hybridsp.kb.number_words import read_number_words
 from hybridsp.lexicon.general import MONTHS
@@ -46,11 +47,12 @@ class Calendar:
         arrays = kb.derived(_ARRAYS, lambda: _stated_days(kb)) if kb else _days_of([])
         self._days = arrays["days"]
         self._has_dates, self._has_moments = arrays["kinds"].tolist()
+        self._order = kb.notes.get(DATE_ORDER_NOTE) if kb else None
 
     def read(self, text: str, tokens: Sequence[Token], start: int) -> list[Mention]:
         """The readings of a day, month, decade or time of day that begins at this token."""
         words = [token.word for token in tokens] + [""] * 6
-        found = _day_in_digits(text, tokens, start) or self._day_in_words(words, start)
+        found = self._day_in_digits(text, tokens, start) or self._day_in_words(words, start)
         if found and found.days:
             return list(self._day_mentions(words, start, found))
         if clock := _time(words, start):
@@ -74,6 +76,33 @@ class Calendar:
                 yield _literal(start, end, tuple(group))
         for day in days[-_MAX_YEARS_OF_A_DAY:] if self._has_moments else ():
             yield from self._period(start, end, day, day)
+
+    def _day_in_digits(self, text: str, tokens: Sequence[Token], start: int) -> _Days | None:
+        """Reads 2020-03-25, 3/25/2020 and 25.03.20, in each way that nothing rules out."""
+        if found := _YEAR_FIRST.match(text, tokens[start].start):
+            year, month, day = map(int, found.group(1, 3, 4))
+            return _Days(_end_of(found, tokens), _real_days([(year, month, day)]))
+        if not (found := _YEAR_LAST.match(text, tokens[start].start)):
+            return None
+        first, second, year = map(int, found.group(1, 3, 4))
+        years = [year] if len(found[4]) == 4 else self._years_ending(year)
+        month_first = _real_days((year, first, second) for year in years)
+        day_first = _real_days((year, second, first) for year in years)
+        if self._order == "month-first":
+            days = month_first or day_first
+        elif self._order == "day-first" or found[2] == ".":
+            days = day_first or month_first
+        else:
+            days = list(dict.fromkeys(month_first + day_first))
+        return _Days(_end_of(found, tokens), days)
+
+    def _years_ending(self, digits: int) -> list[int]:
+        """Of this century and the last, unless only one lies among the facts' years."""
+        years = [2000 + digits, 1900 + digits]
+        if not len(self._days):
+            return years
+        first, last = (date.fromordinal(self._days[end]).year for end in (0, -1))
+        return [year for year in years if first <= year <= last] or years
 
     def _day_in_words(self, words: Sequence[str], start: int) -> _Days | None:
         """Reads "January 2nd, 2015", "2 Jan 2015", "the second of January" and "Jan 2"."""
@@ -133,20 +162,6 @@ def _days_of(values: Sequence[date]) -> Arrays:
         "days": np.array(sorted({value.toordinal() for value in values}), np.int64),
         "kinds": np.array([date in types, datetime in types]),
     }
-
-
-def _day_in_digits(text: str, tokens: Sequence[Token], start: int) -> _Days | None:
-    """Reads 2020-03-25, 3/25/2020 and 25.03.20, each in every way that gives a real day."""
-    if found := _YEAR_FIRST.match(text, tokens[start].start):
-        readings = [(int(found[1]), int(found[3]), int(found[4]))]
-    elif found := _YEAR_LAST.match(text, tokens[start].start):
-        first, second, year = int(found[1]), int(found[3]), int(found[4])
-        years = [year] if len(found[4]) == 4 else [2000 + year, 1900 + year]
-        orders = [(second, first)] if found[2] == "." else [(first, second), (second, first)]
-        readings = [(year, month, day) for year in years for month, day in orders]
-    else:
-        return None
-    return _Days(_end_of(found, tokens), _real_days(readings))
 
 
 def _real_days(readings: Iterable[tuple[int, int, int]]) -> list[date]:

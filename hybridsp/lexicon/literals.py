@@ -8,10 +8,16 @@ from hybridsp.kb.number_words import read_number_words
 from hybridsp.lexicon.dates import Calendar
 from hybridsp.lexicon.general import OPERATOR_PHRASES
 from hybridsp.lexicon.linking_words import COMMON_WORDS, RANGE_WORDS
-from hybridsp.lexicon.numbers import Number, is_attached, read_cardinal, read_ordinal
+from hybridsp.lexicon.numbers import (
+    Number,
+    has_currency_sign,
+    is_attached,
+    read_cardinal,
+    read_ordinal,
+)
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.lexicon.tokens import Token
-from hybridsp.lexicon.units import PROPORTION, Measures, Unit, read_unit
+from hybridsp.lexicon.units import MONEY, PROPORTION, Measures, Unit, read_unit
 from hybridsp.logic.values import Kind, Sort
 
 _SHARES_OF_A_UNIT = {("half", "an"): Fraction(1, 2), ("half", "a"): Fraction(1, 2)} | {
@@ -46,6 +52,8 @@ class Literals:
                 number = number._replace(value=number.value * upper.scale)
             if shared := read_unit(text, tokens, upper.end):
                 quantity = number.end, number.value, shared[1]
+        if not quantity and has_currency_sign(text[: tokens[start].start].rstrip()[-1:]):
+            quantity = number.end, number.value, MONEY
         converted = list(self._converted(start, *quantity)) if quantity else []
         is_stated = any(unit != PROPORTION for _, unit in converted)
         bare = _number(

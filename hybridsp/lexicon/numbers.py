@@ -68,10 +68,14 @@ def is_attached(tokens: Sequence[Token], place: int) -> bool:
     return 0 < place < len(tokens) and tokens[place].start == tokens[place - 1].end
 
 
+def has_currency_sign(text: str) -> bool:
+    return any(unicodedata.category(character) == "Sc" for character in text)
+
+
 def _suffix(text: str, tokens: Sequence[Token], place: int) -> int | None:
     if not is_attached(tokens, place + 1) or is_attached(tokens, place + 2):
         return None
-    suffix, before = tokens[place + 1], text[: tokens[place].start].rstrip()[-1:]
-    if before and unicodedata.category(before) == "Sc":
+    suffix = tokens[place + 1]
+    if has_currency_sign(text[: tokens[place].start].rstrip()[-1:]):
         return _SUFFIXES_OF_MONEY.get(suffix.word)
     return SUFFIXES.get(suffix.text) or SUFFIXES.get(suffix.word)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon.general import FUNCTION_WORDS
-from hybridsp.lexicon.linking_words import UNITS
-from hybridsp.lexicon.numbers import is_attached
+from hybridsp.lexicon.linking_words import CURRENCIES, MONEY_WORDS, UNITS
+from hybridsp.lexicon.numbers import has_currency_sign, is_attached
 from hybridsp.lexicon.tokens import Token, identifier_words
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind
@@ -38,12 +38,16 @@ _IN_NAMES, _IN_QUESTIONS = _units(in_questions=False), _units(in_questions=True)
 PERCENT = _IN_NAMES["percent"]
 PROPORTION = Unit(PERCENT.dimension, Fraction(1))
 """No name states it: it is guessed where all of a predicate's numbers lie between 0 and 1."""
+MONEY = Unit("money", Fraction(1))
+"""Of any currency: none is converted."""
 
 
 def read_unit(text: str, tokens: Sequence[Token], start: int) -> tuple[int, Unit] | None:
     """Where the unit ends that follows a number ending at `start`, and which it is."""
     if text[tokens[start - 1].end :].lstrip().startswith("%"):
         return start, PERCENT
+    if start < len(tokens) and tokens[start].word in CURRENCIES:
+        return start + 1, MONEY
     for end in range(min(start + _MAX_UNIT_WORDS, len(tokens)), start, -1):
         spelling = "".join(token.word for token in tokens[start:end])
         leads_on = end < len(tokens) and not is_attached(tokens, start)
@@ -85,10 +89,13 @@ def _unit_of(kb: KnowledgeBase, predicate: Predicate) -> Unit | None:
             continue
         if unit := _stated_unit(words):
             return unit
+    is_for_money = not MONEY_WORDS.isdisjoint(identifier_words(predicate.name))
     relation = kb.relations[predicate]
     numbers = kb.dictionary.magnitudes[relation.columns[-1]]
     is_proportion = ((numbers >= 0) & (numbers <= 1)).all() and (numbers % 1).any()
-    return PROPORTION if is_proportion else None
+    if is_proportion:
+        return PROPORTION
+    return MONEY if is_for_money or has_currency_sign(predicate.name) else None
 
 
 def _has_twin(kb: KnowledgeBase, words: tuple[str, ...]) -> bool:

@@ -141,3 +141,13 @@ def test_no_jumble_of_numbers_breaks_linking():
         text = "x " + rng.choice(["", " "]).join(rng.choices(pieces, k=rng.randint(1, 4)))
         question = linker.link(text)
         assert all(0 <= m.start < m.end <= len(question.tokens) for m in question.mentions)
+
+
+@pytest.mark.parametrize("text", ["over $500", "over 500 dollars", "over €0.5k"])
+def test_a_sum_of_money_fits_only_what_is_named_for_money(text):
+    assert quantities(linker_over(unit_price=3, reviews=7), text) == [(500, "unit_price")]
+
+
+def test_the_facts_settle_the_century():
+    linker = linker_over(first=date(1990, 1, 1), last=date(2010, 1, 1))
+    assert readings(linker, "25.03.99") == [(Match.LITERAL, date(1999, 3, 25))]

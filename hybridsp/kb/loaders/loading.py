@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import stem_of
-from hybridsp.kb.facts import Facts
+from hybridsp.kb.facts import DATE_ORDER_NOTE, Facts
 from hybridsp.kb.loaders.graph import add_graph
 from hybridsp.kb.loaders.locating import locate
 from hybridsp.kb.loaders.overrides import add_aliases, check_names, with_overrides
@@ -52,4 +52,6 @@ def load_facts(paths: Sequence[Path]) -> Facts:
         add_aliases(settings, [v for v in dict.fromkeys(values) if isinstance(v, Entity)], facts)
     if sources.skipped:
         facts.notes[SKIPPED_NOTE] = {str(path): why for path, why in sources.skipped.items()}
+    if date_order := settings.formats.get("date_order"):
+        facts.notes[DATE_ORDER_NOTE] = date_order.value
     return facts
