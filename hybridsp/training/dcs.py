@@ -1,6 +1,7 @@
 """Training the DCS parser: k-best search and L-BFGS in turn (Liang, Jordan and Klein)."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
@@ -23,6 +24,7 @@ _BEAM = Beam(width=40, margin=14.0)
 _WIDE_BEAM = Beam(width=150, margin=22.0)
 _RETRIED_SHARE = 0.06
 _MIN_RETRIES = 24
+_RETRIES_EACH = 2
 
 _FIRST_ROUND = 150
 _GROWTH = 3
@@ -44,6 +46,7 @@ class DcsTrainer:
         # The last two searches of each lesson: rivals that fell from the beam must stay down.
         self._choices: list[list[Choice]] = []
         self._features: dict[Feature, Feature] = {}  # one copy of each, to save memory
+        self._retries: Counter[str] = Counter()
         self._rounds = 0
 
     def learn(self, lessons: Sequence[Lesson]) -> None:
@@ -73,20 +76,26 @@ class DcsTrainer:
         """Search the first lessons and fit the weights. Returns the share with a right tree."""
         self._rounds += 1
         title = f"DCS round {self._rounds}"
-        found = self._search(range(size), _BEAM, title)
-        failed = [place for place in found if not self._studies[place].is_solved]
+        # A mastered lesson's candidates stay in the fit, but a new search would add little.
+        due = [place for place in range(size) if not self._studies[place].is_mastered]
+        found = self._search(due, _BEAM, title)
+        failed = [place for place in found if self._is_worth_a_retry(self._studies[place])]
         retried = self._random.sample(failed, min(len(failed), _max_retries(size)))
+        self._retries.update(self._studies[place].lesson.question.text for place in retried)
         found |= self._search(retried, _WIDE_BEAM, f"{title}, wider")
         for place, choice in found.items():
             self._choices[place] = [*self._choices[place][-1:], choice]
         solved = sum(study.is_solved for study in self._studies[:size])
         log.info(f"{title}: a right candidate for {solved} of {size} ({solved / size:.1%})")
         # Early searches have seen few of the trees that new weights would favour: move less.
-        l2 = max(_L2, _FIRST_L2 / self._rounds**2)
-        prior, firmness, _ = self._start
+        l2 = max(_L2, _FIRST_L2 / self._rounds**2, self._start.caution / len(self._studies))
+        prior, firmness = self._start.prior, self._start.firmness
         choices = chain.from_iterable(self._choices)
         self._use(fit(choices, prior, l2, self.proposer.weights, firmness))
         return solved / size
+
+    def _is_worth_a_retry(self, study: Study) -> bool:
+        return not study.is_solved and self._retries[study.lesson.question.text] < _RETRIES_EACH
 
     def _search(self, places: Sequence[int], beam: Beam, title: str) -> dict[int, Choice]:
         studies = [self._studies[place] for place in places]

@@ -36,6 +36,8 @@ class Start(NamedTuple):
     """How strongly each weight is held to the prior."""
     max_rivals: float = 60
     """Wrong meanings kept for a question. Where the prior ranks well, later ones teach nothing."""
+    caution: float = 25.0
+    """Over the number of lessons, the least L2 penalty: a handful must not undo a good prior."""
 
 
 def english_start(weights: Weights) -> Start:
@@ -52,7 +54,7 @@ def start_for(questions: Sequence[Question], english: Weights) -> Start:
         for stem, count in Counter(token.stem for token in tokens).items()
         if count >= _COMMON_WORD_SHARE * len(questions)
     }
-    return Start(Weights(PRIOR | _FOREIGN | idle), _foreign_firmness, max_rivals=inf)
+    return Start(Weights(PRIOR | _FOREIGN | idle), _foreign_firmness, max_rivals=inf, caution=0)
 
 
 def _foreign_firmness(feature: Feature) -> float:

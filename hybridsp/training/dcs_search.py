@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import exp, inf
 from typing import NamedTuple
 
 from hybridsp.dcs import DcsProposer
 from hybridsp.dcs.chart import Beam, Chart
 from hybridsp.dcs.derivation import Derivation
-from hybridsp.scoring import Choice, Feature
+from hybridsp.scoring import Choice, Feature, log_softmax
 from hybridsp.training.lessons import Lesson
 
 _MEANINGS_PER_PLACE = 3  # executed, for each place in the beam
 _DERIVATIONS_PER_MEANING = 3
 _RIGHT_TREES_KEPT = 6
+_MASTERY = 0.9
 _NEGLIGIBLE = 10.0  # how far below the best right tree a score stops mattering
 
 
@@ -33,6 +34,8 @@ class Study(NamedTuple):
     """The features and rewards of the last right derivations that were found."""
     is_solved: bool = False
     """Whether the latest search found one."""
+    is_mastered: bool = False
+    """Whether that search gave the best rewarded trees nearly all the probability."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,15 @@ class Search:
             candidates += study.right
         features, rewards = [f for f, _ in candidates], [reward for _, reward in candidates]
         choice = Choice.among(features, rewards, study.lesson.weight)
-        return study._replace(is_solved=is_solved), choice
+        is_mastered = is_solved and self._share_of_the_best(judged) >= _MASTERY
+        return study._replace(is_solved=is_solved, is_mastered=is_mastered), choice
+
+    def _share_of_the_best(self, judged: Sequence[tuple[Derivation, _Verdict]]) -> float:
+        score = self.proposer.weights.score
+        logs = log_softmax([d.score + score(verdict.features) for d, verdict in judged])
+        rewards = [verdict.reward for _, verdict in judged]
+        best = max(rewards)
+        return sum(exp(log) for log, reward in zip(logs, rewards, strict=True) if reward == best)
 
     def _judge(self, study: Study, chart: Chart) -> Iterator[tuple[Derivation, _Verdict]]:
         """The right derivations and their strongest rivals, down to where scores stop mattering."""
