@@ -1,9 +1,10 @@
 """Learns the weights that come with the package, from the knowledge bases in this folder.
 
-python corpus/learn.py              writes grammars/english_weights.json
-python corpus/learn.py --check      scores each knowledge base with weights that never saw it
+They are written to grammars/english_weights.json. With --check, each knowledge base is then scored
+under weights fitted to the candidates of the others alone.
 """
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -62,17 +63,18 @@ def load_domains() -> list[Domain]:
 
 def learn(domains: Sequence[Domain]) -> Weights:
     weights = PRIOR
-    for domain in domains:
-        domain.choices = []
-        domain.studies = [Study(study.lesson, study.verdicts) for study in domain.studies]
     for number in range(1, ROUNDS + 1):
         for domain in domains:
             domain.search(weights)
-        choices = chain.from_iterable(domain.choices for domain in domains)
-        weights = fit(choices, PRIOR, L2 * number, weights, firmness)
+        weights = fitted(domains, number, weights)
         solved = [study.is_solved for domain in domains for study in domain.studies]
         click.echo(f"round {number}: a right tree for {sum(solved)} of {len(solved)}", err=True)
     return weights
+
+
+def fitted(domains: Sequence[Domain], rounds: int, start: Weights) -> Weights:
+    choices = chain.from_iterable(domain.choices for domain in domains)
+    return fit(choices, PRIOR, L2 * rounds, start, firmness)
 
 
 def firmness(feature: Feature) -> float:
@@ -101,15 +103,17 @@ def row(name: str, marks: Sequence[tuple[bool, bool]]) -> str:
 @click.command(help=__doc__)
 @click.option("--check", is_flag=True, help="Leave out one knowledge base at a time.")
 def main(check: bool) -> None:
+    gc.set_threshold(200_000)  # search makes millions of small objects
     domains = load_domains()
+    learn(domains).save(ENGLISH_WEIGHTS)
     if not check:
-        learn(domains).save(ENGLISH_WEIGHTS)
         return
     click.echo("| Left out | Questions | Right | Answered, right | Answered, wrong |")
     click.echo("|---" * 5 + "|")
     marks = []
     for domain in domains:
-        own = score(domain, learn([other for other in domains if other is not domain]))
+        others = [other for other in domains if other is not domain]
+        own = score(domain, fitted(others, ROUNDS, PRIOR))
         click.echo(row(domain.name, own))
         marks += own
     click.echo(row("All", marks))

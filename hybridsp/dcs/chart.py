@@ -4,6 +4,7 @@ Slots and offers are paired in arrays, by the part of the score that each has al
 pairs become derivations and get the rest of their score.
 """
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -45,6 +46,7 @@ _MAX_PHRASES = 14
 _PAIRS_PER_PLACE = 2
 _OFFERS_PER_PLACE = 4
 _FINALISTS_PER_PLACE = 10
+_FINAL_MARGIN = 1.3  # the features of the finished form have yet to speak
 _KEEPING_THE_ANCHOR = (Rule.RESTRICT, Rule.FILL, Rule.STANDARD, Rule.THRESHOLD)
 
 
@@ -78,16 +80,18 @@ class Chart:
         self._root_score = cache(partial(Chart._score_root, weak))
         self._fill(self._choose_leaves(triggers))
 
-    def finish(self) -> list[Derivation]:
-        """The derivations of the whole question, the best first."""
+    def finish(self, limit: int = sys.maxsize) -> list[Derivation]:
+        """At most so many derivations of the whole question, the best first."""
         size = len(self._words)
         pools = [
             self._skipping(offers, SAME, [(0, start), (end, size)])
             for (start, end), offers in self._offers.items()
         ]
         root = Ports.of([Derivation(0.0, 0, ROOT, 0, size, 0)], self._tables.slot_rows)
-        count = _FINALISTS_PER_PLACE * self._beam.width
-        found = self._pair([(root, Ports.best_of(pools), SAME)], count, self._beam.margin * 2)
+        count = min(limit, _FINALISTS_PER_PLACE * self._beam.width)
+        found = self._pair(
+            [(root, Ports.best_of(pools), SAME)], count, self._beam.margin * _FINAL_MARGIN
+        )
         return sorted(found, key=attrgetter("score"), reverse=True)
 
     def features(self, derivation: Derivation) -> Iterator[Feature]:

@@ -4,13 +4,14 @@ A specific feature names a word or a predicate. Each has general counterparts, w
 classes of words and categories of shapes, and so hold on any knowledge base.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from hybridsp.dcs.grammar import Channel, Offer, Rule, Slot
 from hybridsp.dcs.shapes import CONSTANT, Pending, Role, Shape, Step, inverse
 from hybridsp.lexicon import Mention, Source, Trigger
 from hybridsp.lexicon.general import FUNCTION_WORDS, OPERATOR_WORDS
-from hybridsp.lexicon.phrasing import FIRM_MATCHES, Phrasing
+from hybridsp.lexicon.phrasing import Phrasing
 from hybridsp.lexicon.thesaurus import is_plural
 from hybridsp.logic.operators import SUPERLATIVES
 from hybridsp.logic.trees import Predicate
@@ -33,29 +34,38 @@ def is_general(feature: Feature) -> bool:
     return feature[0] not in _SPECIFIC
 
 
-def trigger_features(phrasing: Phrasing, trigger: Trigger, shape: Shape) -> Iterator[Feature]:
-    start, end, head, source = trigger
-    tokens = phrasing.question.tokens[start:end]
-    stems = " ".join(token.stem for token in tokens)
-    if isinstance(head, Predicate):
-        yield "Source", "predicate", source
-        yield "TriggerName", stems, head.name
-        if source is Source.OPEN and tokens[0].word in OPERATOR_WORDS:
-            yield "Source", "operator word"
-    else:
-        yield "Source", "operator", source
-    if len(tokens) > 1:
-        yield "Source", "phrase"
-    elif tokens[0].word in FUNCTION_WORDS:
-        yield "Source", "function word"
-    yield "TriggerPred", phrasing.question.phrase(start, end), shape.label
-    yield "TriggerStem", stems, shape.label
-    yield from _leaf_features(phrasing, start, end, shape)
-    if source is Source.OPEN:
-        yield "Guess", phrasing.classes[start]
-    else:
-        yield "Word", phrasing.classes[end - 1], shape.category
-        yield from _neighbour_features(phrasing, start, end, shape)
+class TriggerFeatures:
+    """Of a phrase read as a predicate or an operator. An unknown word has dozens of readings."""
+
+    def __init__(self, phrasing: Phrasing) -> None:
+        self._phrasing = phrasing
+        self._phrase = cache(phrasing.question.phrase)
+        self._stems = [token.stem for token in phrasing.question.tokens]
+
+    def __call__(self, trigger: Trigger, shape: Shape) -> tuple[Feature, ...]:
+        start, end, head, source = trigger
+        phrasing, stems = self._phrasing, " ".join(self._stems[start:end])
+        features: list[Feature] = [
+            ("TriggerStem", stems, shape.label),
+            ("TriggerPred", self._phrase(start, end), shape.label),
+            *_leaf_features(self._phrase, start, end, shape),
+        ]
+        if isinstance(head, Predicate):
+            features += [("Source", "predicate", source), ("TriggerName", stems, head.name)]
+            if source is Source.OPEN and phrasing.words[start] in OPERATOR_WORDS:
+                features.append(("Source", "operator word"))
+        else:
+            features.append(("Source", "operator", source))
+        if end - start > 1:
+            features.append(("Source", "phrase"))
+        elif phrasing.words[start] in FUNCTION_WORDS:
+            features.append(("Source", "function word"))
+        if source is Source.OPEN:
+            return *features, ("Guess", phrasing.classes[start])
+        if source is not Source.NAME and isinstance(head, Predicate) and phrasing.is_a_class(start):
+            features.append(("Source", "class word"))
+        features.append(("Word", phrasing.classes[end - 1], shape.category))
+        return *features, *_neighbour_features(phrasing, start, end, shape)
 
 
 def mention_features(phrasing: Phrasing, mention: Mention, shape: Shape) -> Iterator[Feature]:
@@ -65,7 +75,7 @@ def mention_features(phrasing: Phrasing, mention: Mention, shape: Shape) -> Iter
     yield "Constant", shape.category, "phrase" if end - start > 1 else "word"
     if mention.sort.kind in (Kind.ENTITY, Kind.TEXT):
         yield "TriggerPred", phrasing.question.phrase(start, end), shape.label
-    yield from _leaf_features(phrasing, start, end, shape)
+    yield from _leaf_features(phrasing.question.phrase, start, end, shape)
     yield from _neighbour_features(phrasing, start, end, shape)
 
 
@@ -76,11 +86,15 @@ def nominal_features(phrasing: Phrasing, mention: Mention, step: Step) -> Iterat
     yield "Nominal", "after", phrasing.class_at(mention.start - 1)
 
 
-def _leaf_features(phrasing: Phrasing, start: int, end: int, shape: Shape) -> Iterator[Feature]:
-    yield ("PredHit",)
-    yield "Pred", shape.label
-    yield "Before", phrasing.question.phrase(max(start - 1, 0), start), shape.label
-    yield "After", phrasing.question.phrase(end, end + 1), shape.label
+def _leaf_features(
+    phrase: Callable[[int, int], str], start: int, end: int, shape: Shape
+) -> tuple[Feature, ...]:
+    return (
+        ("PredHit",),
+        ("Pred", shape.label),
+        ("Before", phrase(max(start - 1, 0), start), shape.label),
+        ("After", phrase(end, end + 1), shape.label),
+    )
 
 
 def _neighbour_features(phrasing: Phrasing, start: int, end: int, leaf: Shape) -> Iterator[Feature]:
@@ -96,7 +110,7 @@ def skip_features(phrasing: Phrasing) -> list[tuple[Feature, ...]]:
     spans: list[tuple[Mention | Trigger, str]] = [
         *((t, "predicate") for t in phrasing.listed if t.source is Source.NAME),
         *((t, "operator") for t in phrasing.listed if t.source is Source.GENERAL),
-        *((m, "constant") for m in question.mentions if m.match in FIRM_MATCHES),
+        *((m, "constant") for m in question.mentions if phrasing.is_meant(m)),
     ]
     for span, kind in spans:
         for place in range(span.start, span.end):

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from zlib import crc32
 
 from hybridsp.dcs.derivation import Derivation, Leaf
-from hybridsp.dcs.features import mention_features, nominal_features, trigger_features
-from hybridsp.dcs.shapes import CONSTANT, Role, Shape, image
+from hybridsp.dcs.features import TriggerFeatures, mention_features, nominal_features
+from hybridsp.dcs.shapes import CONSTANT, Role, Shape, image, symbol
 from hybridsp.dcs.world import AbstractWorld
 from hybridsp.lexicon import Match, Mention, Source, Trigger
 from hybridsp.lexicon.general import (
@@ -35,11 +34,6 @@ _Reading = tuple[Leaf, Shape, int]
 """With the hash of its meaning."""
 
 
-def symbol(name: str) -> int:
-    """A hash that, unlike Python's own, is the same in every process."""
-    return hash((crc32(name.encode(errors="replace")), len(name)))
-
-
 def under(step: int, child: int) -> int:
     """The meaning of a step with its argument, whether a word triggered the step or not."""
     return step + hash((step, child))
@@ -50,6 +44,7 @@ class Leaves:
         self._phrasing = phrasing
         self._world = world
         self._mentions = phrasing.question.mentions
+        self._features = TriggerFeatures(phrasing)
 
     def derive(self, triggers: Sequence[Trigger], weights: Weights) -> Iterator[Derivation]:
         for leaf, shape, meaning in self._readings(triggers):
@@ -83,7 +78,7 @@ class Leaves:
         """Of a name's bearers, one thing that the facts describe is likelier than the others."""
         span = mention.start, mention.end
         rivals = [m for m in self._mentions if (m.start, m.end) == span and m.sort != mention.sort]
-        if described := [m for m in (mention, *rivals) if self._world.is_described(m.sort)]:
+        if described := [m for m in (mention, *rivals) if m.sort in self._world.profiles.described]:
             if mention not in described:
                 yield "Rival", "mere value"
             elif len(mention.values) > min(len(m.values) for m in described):
@@ -114,24 +109,11 @@ class Leaves:
                 yield replace(span, values=(first, last), match=Match.YEAR)
 
     def _predicates(self, trigger: Trigger) -> Iterator[_Reading]:
-        head, world = trigger.head, self._world
+        head, phrasing = trigger.head, self._phrasing
         assert not isinstance(head, Builtin)
-        word = self._phrasing.words[trigger.end - 1]
-        shapes = []
-        if head.arity == 1:
-            shape = Shape(Role.SET, f"{head.name}:", "class", world.members(head))
-            shapes.append((shape._replace(is_plural=is_plural(word)), 1))
-        for step in world.steps(head) if head.arity == 2 else ():
-            sorts = image(step.pairs, world.anything)
-            # The word says which way a relation runs: "Ann's manager", but "Ann manages".
-            is_deed = step.values in ("thing", "deed") and self._is_verb(trigger)
-            category = f"{step.category} as verb" if is_deed else step.category
-            shape = Shape(Role.RELATION, step.label, category, sorts, step.pairs)
-            is_quantity = step.out == 2 and bool(sorts & world.ordered)
-            shapes.append((shape._replace(is_quantity=is_quantity), step.out))
-        for shape, out in shapes:
-            features = tuple(trigger_features(self._phrasing, trigger, shape))
-            yield Leaf(trigger, features, out), shape, symbol(shape.label)
+        has_plural = is_plural(phrasing.words[trigger.end - 1])
+        for shape, out, meaning in self._world.shapes(head, has_plural, self._is_verb(trigger)):
+            yield Leaf(trigger, self._features(trigger, shape), out), shape, meaning
 
     def _is_verb(self, trigger: Trigger) -> bool:
         phrasing, start = self._phrasing, trigger.start
@@ -142,7 +124,7 @@ class Leaves:
         head, phrasing = trigger.head, self._phrasing
         assert isinstance(head, Builtin)
         shape = self._operator_shape(trigger, head)
-        plain = Leaf(trigger, tuple(trigger_features(phrasing, trigger, shape)))
+        plain = Leaf(trigger, self._features(trigger, shape))
         leaves = [plain]
         if head in (Builtin.ARGMAX, Builtin.ARGMIN):
             rank = ordinal(phrasing.question.phrase(trigger.start - 1, trigger.start))

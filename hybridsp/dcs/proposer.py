@@ -29,9 +29,10 @@ PARSING_BEAM = Beam(width=40, margin=9.0)
 WIDEST_BEAM = Beam(width=200, margin=30.0)
 
 # A tree this far below the best has too little probability to be worth executing.
-_NEGLIGIBLE = 8.0
+_NEGLIGIBLE = 6.0
 _MIN_EXECUTED = 5
 _MAX_EXECUTED = 30
+_DERIVATIONS_PER_MEANING = 5
 # Up to here all questions share one grammar, and so its caches. Beyond, each has its shortlist's.
 _MAX_TRACED_PREDICATES = 150
 
@@ -94,7 +95,7 @@ class DcsProposer:
     def readings(chart: Chart, count: int) -> list[list[Derivation]]:
         """The derivations of each of the best meanings."""
         by_meaning: dict[int, list[Derivation]] = {}
-        for derivation in chart.finish():
+        for derivation in chart.finish(_DERIVATIONS_PER_MEANING * count):
             by_meaning.setdefault(derivation.meaning, []).append(derivation)
         return list(by_meaning.values())[:count]
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
+from zlib import crc32
 
 from hybridsp.logic.trees import Predicate
 
@@ -100,6 +101,11 @@ class Step(NamedTuple):
     @property
     def label(self) -> str:
         return f"{self.predicate.name}:{self.out}"
+
+
+def symbol(name: str) -> int:
+    """A hash that, unlike Python's own, is the same in every process."""
+    return hash((crc32(name.encode(errors="replace")), len(name)))
 
 
 def inverse(label: str) -> str:

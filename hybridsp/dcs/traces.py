@@ -13,6 +13,7 @@ Trace = tuple[Step, ...]
 
 _MAX_STEPS = 4
 _MAX_STEPS_WITHOUT_AN_EVENT = 3
+_MAX_STEPS_FROM_TEXT = 2
 _MAX_TIED_PATHS = 6
 
 
@@ -20,7 +21,7 @@ def find_traces(world: AbstractWorld, predicates: Sequence[Predicate]) -> list[T
     """One step; two through an event; or the shortest ways between sorts that no step joins."""
     steps = [step for p in predicates if p.arity == 2 for step in world.steps(p)]
     arguments = union(domain(step.pairs) for step in steps)
-    starts = [world.mask([sort]) for sort in world.sorts(world.entities & arguments)]
+    starts = [world.mask([sort]) for sort in world.sorts(world.things & arguments)]
     paths = (path for start in starts for path in _shortest_paths(world, steps, start))
     return list(dict.fromkeys([*((step,) for step in steps), *_by_events(world, steps), *paths]))
 
@@ -41,7 +42,7 @@ def _shortest_paths(world: AbstractWorld, steps: Sequence[Step], start: int) -> 
     """Breadth first, through entities alone."""
     reached = start
     frontier: dict[int, list[tuple[Trace, bool]]] = {start: [((), False)]}
-    for length in range(1, _MAX_STEPS + 1):
+    for length in range(1, (_MAX_STEPS if start & world.entities else _MAX_STEPS_FROM_TEXT) + 1):
         following: dict[int, list[tuple[Trace, bool]]] = defaultdict(list)
         for (sort, paths), step in product(frontier.items(), steps):
             ends = (out for out, argument in step.pairs if argument == sort)

@@ -10,6 +10,7 @@ from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import CHOICE_WORDS, FUNCTION_WORDS, OPERATOR_PHRASES, OPERATOR_WORDS
 from hybridsp.lexicon.phrasing import Asks, Phrasing
 from hybridsp.lexicon.thesaurus import is_plural
+from hybridsp.logic.operators import SUPERLATIVES
 from hybridsp.logic.terms import Term
 from hybridsp.logic.values import Entity, Kind
 from hybridsp.scoring import Feature
@@ -79,9 +80,21 @@ def outcome_features(coverage: Coverage, form: Term, denotation: Denotation) -> 
         claim = coverage.claim(place)
         features += [("LeftOut", claim), ("LeftOut", claim, phrasing.classes[place])]
     features += [("Repeated",)] * coverage.repeats(parts)
+    features += [("RanksOneThing",)] * parts.ranks_one_thing
+    features += [("OutOfRange",)] * _numbers_out_of_range(phrasing, parts)
     for predicate in sorted(parts.predicates):
         features.append(("Evidence", coverage.evidence(predicate), str(predicate.arity)))
     return tuple(features)
+
+
+def _numbers_out_of_range(phrasing: Phrasing, parts: Parts) -> int:
+    """How many of the form's numbers suit none of its measures, as 50,000 suits no age."""
+    if not parts.operators.keys().isdisjoint(("count", "sum", *SUPERLATIVES)):
+        return 0
+    profiles = phrasing.vocabulary.profiles
+    measures = [p.name for p in parts.predicates if p.name in profiles.ordered]
+    numbers = [value for value in parts.constants if isinstance(value, int | float) and value]
+    return sum(not any(profiles.is_near(name, n) for name in measures) for n in numbers)
 
 
 def _size(phrasing: Phrasing, denotation: Denotation) -> str:

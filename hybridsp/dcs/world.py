@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from hybridsp.dcs.shapes import Step, image, union
+from hybridsp.dcs.shapes import Role, Shape, Step, image, symbol, union
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon import Mention
 from hybridsp.lexicon.vocabulary import Vocabulary
@@ -33,9 +33,8 @@ class AbstractWorld:
         self.numbers = self.mask([Sort.whole(Kind.NUMBER)])
         self.people = self.mask(sort for sort in plain if sort.name in vocabulary.people)
         self.steps = cache(self._steps)
+        self.shapes = cache(self._shapes)
         self.kinds = cache(self._kinds)
-        properties = (rows for p, rows in kb.schema.signatures.items() if p.arity > 1)
-        self._described = {row[0] for rows in properties for row in rows}
 
     def mask(self, sorts: Iterable[Sort]) -> int:
         return union(self._bits.get(sort, 0) for sort in sorts)
@@ -46,10 +45,6 @@ class AbstractWorld:
     def members(self, predicate: Predicate) -> int:
         return self.mask(row[0] for row in self._kb.schema.signatures[predicate])
 
-    def is_described(self, sort: Sort) -> bool:
-        """Whether its members have properties of their own."""
-        return sort in self._described
-
     def sorts_of(self, mention: Mention) -> int:
         if mention.sort.kind is not Kind.TEXT:
             return self.mask([mention.sort])
@@ -59,6 +54,25 @@ class AbstractWorld:
             for name, owner in self.profiles.holders(text)
             if not (isinstance(owner, Entity) and self._kb.label(owner) == text)
         )
+
+    def _shapes(
+        self, predicate: Predicate, is_plural: bool, is_verb: bool
+    ) -> list[tuple[Shape, int, int]]:
+        """Each way to read a word for it: the shape, the component denoted, and the meaning."""
+        if predicate.arity == 1:
+            label, members = f"{predicate.name}:", self.members(predicate)
+            shape = Shape(Role.SET, label, "class", members, is_plural=is_plural)
+            return [(shape, 1, symbol(label))]
+        shapes = []
+        for step in self.steps(predicate) if predicate.arity == 2 else ():
+            sorts = image(step.pairs, self.anything)
+            # The word says which way a relation runs: "Ann's manager", but "Ann manages".
+            is_deed = is_verb and step.values in ("thing", "deed")
+            category = f"{step.category} as verb" if is_deed else step.category
+            is_quantity = step.out == 2 and bool(sorts & self.ordered)
+            shape = Shape(Role.RELATION, step.label, category, sorts, step.pairs)
+            shapes.append((shape._replace(is_quantity=is_quantity), step.out, symbol(step.label)))
+        return shapes
 
     def _kinds(self, sorts: int) -> list[Step]:
         """The steps from a value to the many things of which it is the one kind."""

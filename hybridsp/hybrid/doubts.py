@@ -3,20 +3,21 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
+from hybridsp.hybrid.doubtful_constants import LASTING, Doubt, doubtful_constants
 from hybridsp.hybrid.inexpressible import inexpressible
 from hybridsp.hybrid.ranking import used_words
 from hybridsp.hybrid.unknown_names import unknown_name
-from hybridsp.lexicon import Match, Mention, Question, Source, Triggers
+from hybridsp.lexicon import Question, Source, Triggers
 from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import DEGREES, FUNCTION_WORDS
 from hybridsp.lexicon.phrasing import LIGHT, NAME, NUMBER, QUESTION_WORDS, Asks, Phrasing
 from hybridsp.logic.operators import AGGREGATES, SUPERLATIVES, conjuncts
 from hybridsp.logic.sorts import infer_kinds, infer_sorts
-from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, constants, subterms
+from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, subterms
 from hybridsp.logic.trees import Builtin, Predicate
-from hybridsp.logic.values import Kind, Value
+from hybridsp.logic.values import Kind
 
 _ANSWER_KINDS = {
     Asks.NUMBER: {Kind.NUMBER},
@@ -26,12 +27,6 @@ _ANSWER_KINDS = {
 }
 _SIGHTINGS_THAT_MAKE_A_HABIT = 2
 _STRAY_CAPITALS_PER_QUESTION = 0.5
-
-
-class Doubt(NamedTuple):
-    key: str
-    """The same wherever this doubt arises, so that training can show it to be idle."""
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,7 @@ class Habits:
             for place, token in enumerate(inspection.question.tokens):
                 balance[token.stem] += -1 if place in named else 1
                 capitalised += place > 0 and place not in named and token.text.istitle()
-            doubts.update(doubt.key for doubt in inspection.doubts(form))
+            doubts.update(doubt.key for doubt in inspection.doubts(form) if doubt.key != LASTING)
         return cls(
             frozenset(stem for stem, surplus in balance.items() if surplus > 0),
             frozenset(key for key, n in doubts.items() if n >= _SIGHTINGS_THAT_MAKE_A_HABIT),
@@ -100,16 +95,15 @@ class Inspection:
     def doubts(self, form: Term, rivals: Iterable[Term] = ()) -> Iterator[Doubt]:
         """The `rivals` are the other forms worth a thought."""
         parts = Parts.of(form)
-        elsewhere = {value for rival in rivals for value in constants(rival)}
         yield from self._inexpressible(form, parts)
         yield from self._dropped_words(form)
         yield from self._wrong_answer(form, parts)
-        for mention in self._coverage.mentions(parts):
-            yield from self._guessed_name(mention, parts)
-            yield from self._other_bearers(mention, form, elsewhere)
+        yield from doubtful_constants(self._coverage, parts, rivals)
         yield from self._unspoken_measures(parts)
         yield from self._unspoken_bridges(form, parts)
         yield from self._borrowed_measures(form)
+        yield from self._ranked_identifiers(form)
+        yield from self._idle_form(parts)
 
     def _strange_words(self, plain_words: Container[str]) -> list[int]:
         """The positions of the words that neither the lexicon nor training knows."""
@@ -160,7 +154,8 @@ class Inspection:
                 span = spans[0] if spans else range(place, place + 1)
                 phrase = self.question.phrase(span.start, span.stop)
                 in_context = self.question.phrase(span.start, span.stop + 1)
-                yield Doubt(in_context, f'the form leaves out "{phrase}"')
+                negates = Builtin.NO in self._coverage.operator_phrases.get(span, ())
+                yield Doubt(LASTING if negates else in_context, f'the form leaves out "{phrase}"')
 
     def _wrong_answer(self, form: Term, parts: Parts) -> Iterator[Doubt]:
         """An answer of another kind than the question's opening asks for."""
@@ -168,8 +163,10 @@ class Inspection:
         is_wrong = bool(kinds) and kinds.isdisjoint(_ANSWER_KINDS.get(phrasing.asks, kinds))
         if is_wrong or (phrasing.asks is Asks.TRUTH and kinds - {Kind.BOOLEAN}):
             opening = self.question.phrase(phrasing.opening, phrasing.opening + 2)
-            yield Doubt(opening, f'the answer is not of the kind that "{opening}" asks for')
-        if phrasing.focus is None or phrasing.asks is Asks.NUMBER or "count" in parts.operators:
+            key = LASTING if opening == "how many" else opening
+            yield Doubt(key, f'the answer is not of the kind that "{opening}" asks for')
+        is_a_figure = not parts.operators.keys().isdisjoint(("count", "sum", "average"))
+        if phrasing.focus is None or phrasing.asks is Asks.NUMBER or is_a_figure:
             return
         expected = self._vocabulary.denoted(phrasing.focus_predicates())
         inferred = infer_sorts(form, self._schema)
@@ -177,34 +174,18 @@ class Inspection:
             focus = phrasing.words[phrasing.focus]
             yield Doubt(f"which {focus}", f'the answer is not what "{focus}" asks for')
 
-    def _guessed_name(self, mention: Mention, parts: Parts) -> Iterator[Doubt]:
-        """Mexico is not New Mexico, though Ada may well be Ada Lee."""
-        phrase, bearers = self.question.phrase(mention.start, mention.end), mention.values
-        if mention.sort.kind is Kind.ENTITY and len(parts.constants.keys() & bearers) > 1:
-            yield Doubt("namesakes", f'"{phrase}" names {len(bearers)} things; all are included')
-        others = (m for m in self.question.mentions if m.match not in (Match.PARTIAL, Match.TYPO))
-        if mention.end - mention.start > 1 or any(bearers[0] in m.values for m in others):
-            return
-        if mention.match is Match.TYPO:
-            yield Doubt(phrase, f'"{phrase}" was taken for {bearers[0]}')
-        elif mention.sort.name not in self._vocabulary.people:
-            yield Doubt(phrase, f'"{phrase}" is only part of the name {bearers[0]}')
-
-    def _other_bearers(
-        self, mention: Mention, form: Term, elsewhere: Container[Value]
-    ) -> Iterator[Doubt]:
-        """A name that something else bears as well, where no word says which is meant."""
-        phrasing, span = self._phrasing, (mention.start, mention.end)
-        beside = phrasing.suggestions[max(mention.start - 2, 0) : mention.end + 1]
-        if any(t.head == Predicate(mention.sort.name, 1) for word in beside for t in word):
-            return
-        for other in self.question.mentions:
-            is_rival = (other.start, other.end) == span and other.match is mention.match
-            is_rival &= other.sort.kind is Kind.ENTITY and other.values[0] not in constants(form)
-            if is_rival and other.values[0] in elsewhere:
-                phrase = self.question.phrase(*span)
-                key = f"{mention.sort.name} or {other.sort.name}"
-                yield Doubt(key, f'"{phrase}" may be the {key.replace(" or ", " or the ")}')
+    def _idle_form(self, parts: Parts) -> Iterator[Doubt]:
+        """A contest of one, or a relation guessed for a question that is only a name."""
+        if parts.ranks_one_thing:
+            yield Doubt("ranks one thing", "the form ranks one thing against no others")
+        phrasing = self._phrasing
+        kinds = {
+            kind
+            for place, kind in enumerate(phrasing.classes)
+            if phrasing.suggestions[place] or not self._is_idle(place)
+        }
+        if kinds == {NAME} and phrasing.asks is Asks.ANYTHING:
+            yield Doubt("only a name", "the question does not say what to find out")
 
     def _borrowed_measures(self, form: Term) -> Iterator[Doubt]:
         """A ranking by the figure of one unspoken part, as of a book by its longest chapter."""
@@ -217,6 +198,16 @@ class Inspection:
                         names
                     ):
                         yield Doubt(" ∧ ".join(names), "the measure is that of something related")
+
+    def _ranked_identifiers(self, form: Term) -> Iterator[Doubt]:
+        """The biggest customer is not the one with the greatest id."""
+        identifiers = self._vocabulary.profiles.identifiers
+        for part in subterms(form):
+            match part:
+                case Op(name, (_, Lam(Lam(Atom(measure))), *_)) if measure in identifiers:
+                    is_unspoken = self._coverage.evidence(Predicate(measure, 2)) != "all"
+                    if is_unspoken and name in (*AGGREGATES, *SUPERLATIVES):
+                        yield Doubt(measure, f"{measure} only tells things apart")
 
     def _unspoken_measures(self, parts: Parts) -> Iterator[Doubt]:
         """A number that no word names, or an adjective for which the form only counts."""
@@ -248,8 +239,9 @@ class Inspection:
 
     def _is_bridge(self, atom: Atom) -> bool:
         predicate = Predicate(atom.predicate, len(atom.arguments))
+        sorts = (self._schema.sort_of(a.value) for a in atom.arguments if isinstance(a, Const))
         return (
-            any(isinstance(argument, Const) for argument in atom.arguments)
+            not self._vocabulary.profiles.described.isdisjoint(sorts)
             and atom.predicate not in self._schema.event_roles | self._vocabulary.profiles.ordered
             and self._coverage.evidence(predicate) == "none"
         )

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hybridsp.lexicon.general import FUNCTION_WORDS, LIMIT_WORDS, RANGE_WORDS
+from hybridsp.lexicon.general import FUNCTION_WORDS, LIKENESS_WORDS, LIMIT_WORDS, RANGE_WORDS
 from hybridsp.lexicon.numbers import ordinal
-from hybridsp.lexicon.phrasing import FIRM_MATCHES, NAME, NOUN, PLURAL, UNKNOWN, VERB, Phrasing
+from hybridsp.lexicon.phrasing import NAME, NOUN, PLURAL, UNKNOWN, VERB, Asks, Phrasing
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.lexicon.thesaurus import base
 from hybridsp.lexicon.triggers import Source, Trigger
-from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES
-from hybridsp.logic.terms import Atom, Const, Op, Term, subterms
+from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES, conjuncts
+from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, subterms
 from hybridsp.logic.trees import Builtin, Predicate
 from hybridsp.logic.values import Value
 
@@ -38,20 +38,34 @@ class Parts(NamedTuple):
     predicates: Counter[Predicate]
     operators: Counter[str]
     constants: Counter[Value]
+    ranks_one_thing: bool
+    """Whether a superlative chooses among just one named thing, which then cannot but win."""
 
     @classmethod
     def of(cls, form: Term) -> "Parts":
         predicates, constants, operators = Counter[Predicate](), Counter[Value](), Counter[str]()
+        ranks_one_thing = False
         for part in subterms(form):
             if isinstance(part, Atom):
                 predicates[Predicate(part.predicate, len(part.arguments))] += 1
             elif isinstance(part, Op):
                 operators[part.operator] += 1
-                if part.operator in SUPERLATIVES and part.arguments[-1] == Const(1):
-                    constants[1] -= 1  # a rank that no one says
+                if part.operator in SUPERLATIVES:
+                    ranks_one_thing |= _is_one_named_thing(part.arguments[0])
+                    constants[1] -= part.arguments[-1] == Const(1)  # a rank that no one says
             elif isinstance(part, Const):
                 constants[part.value] += 1
-        return cls(predicates, operators, +constants)
+        return cls(predicates, operators, +constants, ranks_one_thing)
+
+
+def _is_one_named_thing(members: Term) -> bool:
+    return isinstance(members, Lam) and any(
+        isinstance(part, Op)
+        and part.operator == "="
+        and Var(0) in part.arguments
+        and any(isinstance(argument, Const) for argument in part.arguments)
+        for part in conjuncts(members.body)
+    )
 
 
 class Coverage:
@@ -62,6 +76,13 @@ class Coverage:
         self._schema = phrasing.vocabulary.schema
         self.operator_phrases = _operator_phrases(phrasing)
         self._namings = {name for name, _ in phrasing.vocabulary.profiles.namings}
+        self._in_long_names = {
+            place
+            for mention in phrasing.question.mentions
+            if mention.match is Match.EXACT and mention.end - mention.start > 1
+            for place in range(mention.start, mention.end)
+            if place and phrasing.question.tokens[place].text.istitle()
+        }
         bases = list(map(base, phrasing.words))
         self._repetitions = [bases[:place].count(own) for place, own in enumerate(bases)]
 
@@ -82,6 +103,9 @@ class Coverage:
             earlier = self._repetitions[place]
             if any(self._is_used(trigger, parts, sorts, earlier) for trigger in triggers):
                 covered.add(place)
+        covered -= self._torn_names(parts)
+        if max(parts.predicates.values(), default=0) > 1:
+            covered.update(p for p, word in enumerate(phrasing.words) if word in LIKENESS_WORDS)
         unused = parts.operators.copy()
         covered.update(self._ranks(parts))
         if sum(unused[ordering] for ordering in ORDERINGS) > 1:
@@ -106,7 +130,7 @@ class Coverage:
         return sum(type(v) is int and 0 < said[v] < n for v, n in parts.constants.items())
 
     def evidence(self, predicate: Predicate) -> str:
-        """How much of the predicate's name the question says: all, some or none."""
+        """How much of the predicate's name the question says, from "all" to "none"."""
         phrasing = self.phrasing
         places = [
             (place, trigger.source)
@@ -122,6 +146,8 @@ class Coverage:
         names = phrasing.vocabulary.names.get(predicate, ())
         if Source.NAME in sources or any(said.issuperset(map(base, name)) for name in names):
             return "all"
+        if all(phrasing.is_a_class(place) for place, _ in places):
+            return "its class"  # "nurses" hardly asks for `head_nurse`
         if len(said) > 1:
             return "several"
         if any(base(name[-1]) in said for name in names):
@@ -131,15 +157,28 @@ class Coverage:
     def claim(self, place: int) -> str:
         """The best reason that a form has to account for a word."""
         phrasing = self.phrasing
-        matches = [m.match for m in phrasing.question.mentions if m.start <= place < m.end]
-        if any(match in FIRM_MATCHES for match in matches):
+        mentions = [m for m in phrasing.question.mentions if m.start <= place < m.end]
+        if any(map(phrasing.is_meant, mentions)):
             return "constant"
         if any(place in span for span in self.operator_phrases):
             return "operator"
         sources = [trigger.source for trigger in phrasing.suggestions[place]]
         best = min(sources, key=list(Source).index, default="")
-        is_guess = any(match not in (Match.COMMON, Match.NESTED) for match in matches)
+        is_guess = any(m.match not in (Match.COMMON, Match.NESTED) for m in mentions)
         return best or ("guessed constant" if is_guess else "nothing")
+
+    def _torn_names(self, parts: Parts) -> set[int]:
+        """The words of a name in capitals that the form takes apart, as if White Cross were a
+        colour. "Ohio River" may still be the river Ohio.
+        """
+        used = self.mentions(parts)
+        spans = {place for mention in used for place in range(mention.start, mention.end)}
+        classes = {Predicate(mention.sort.name, 1) for mention in used}
+        return {
+            place
+            for place in self._in_long_names - spans
+            if classes.isdisjoint(trigger.head for trigger in self.phrasing.suggestions[place])
+        }
 
     def _ranks(self, parts: Parts) -> Iterator[int]:
         """The positions of ordinals such as that of "second largest", if the form has them."""
@@ -185,6 +224,7 @@ class Coverage:
             return "or" not in present
         if Builtin.EVERY in operators:  # "list all the books", "the price of all the books"
             is_early = _CONTENT.isdisjoint(phrasing.classes[: span.start])
+            is_early &= phrasing.asks is not Asks.TRUTH  # but not "are all the books long?"
             follows_of = phrasing.class_at(span.start - 1) == "of"
             return is_early or follows_of or not _SUMMARIES.isdisjoint(present)
         if word in LIMIT_WORDS and phrasing.class_at(span.stop) in ("<number>", "<superlative>"):

@@ -40,6 +40,8 @@ def _operators() -> dict[Phrase, list[Builtin]]:
 
 FUNCTION_WORDS = frozenset(_LEXICON["function_words"].split())
 LIGHT_WORDS = frozenset(_LEXICON["light_words"].split())
+LIKENESS_WORDS = frozenset(_LEXICON["likeness_words"].split())
+QUALIFIERS = frozenset(_LEXICON["qualifiers"].split())
 LIMIT_WORDS = frozenset(_LEXICON["limit_words"].split())
 NAME_PREPOSITIONS = frozenset(_LEXICON["name_prepositions"].split())
 INEXPRESSIBLE_PHRASES = _phrases("inexpressible")

@@ -13,13 +13,14 @@ from hybridsp.lexicon.general import (
     WORD_CLASSES,
     Phrase,
 )
-from hybridsp.lexicon.question import Match, Question
+from hybridsp.lexicon.question import Match, Mention, Question
 from hybridsp.lexicon.thesaurus import is_light, is_plural, is_verb
 from hybridsp.lexicon.triggers import Source, Trigger, Triggers
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import ORDERED_KINDS
 
 FIRM_MATCHES = (Match.EXACT, Match.LITERAL, Match.KEY, Match.YEAR)
+GUESSED_MATCHES = (Match.PARTIAL, Match.TYPO)
 
 NAME, NUMBER, NOUN, PLURAL, VERB = "<name>", "<number>", "<noun>", "<plural>", "<verb>"
 LIGHT, UNKNOWN, EDGE = "<light>", "<unknown>", "<edge>"
@@ -82,10 +83,23 @@ class Phrasing:
         best = min((trigger.source for trigger in triggers), key=list(Source).index, default=None)
         return [t.head for t in triggers if t.source is best and isinstance(t.head, Predicate)]
 
+    def is_meant(self, mention: Mention) -> bool:
+        """Whether the words are surely a constant, if only part of its name or misspelled."""
+        if mention.match not in GUESSED_MATCHES:
+            return mention.match in FIRM_MATCHES
+        has_capital = mention.start > 0 and self.question.tokens[mention.start].text.istitle()
+        return has_capital or mention.end - mention.start > 1
+
+    def is_a_class(self, place: int) -> bool:
+        """Whether the word is the name of a class."""
+        return Source.NAME in self._class_sources(place)
+
     def is_topic(self, place: int) -> bool:
         """Whether the word only repeats the name of the facts' file."""
         spans = (self.words[max(start, 0) : start + 2] for start in (place - 1, place))
-        return not self.vocabulary.subject.isdisjoint({self.words[place], *map("".join, spans)})
+        word = self.words[place]
+        spellings = {word, word.removesuffix("s"), *map("".join, spans)}
+        return not self.vocabulary.subject.isdisjoint(spellings)
 
     def _class(self, place: int) -> str:
         word = self.words[place]
@@ -104,8 +118,12 @@ class Phrasing:
             return NUMBER if covering[-1].sort.kind in ORDERED_KINDS else NAME
         if word in DEGREES:
             return f"<{DEGREES[word]}>"
+        if word == "s" and self.words[place - 1] in QUESTION_WORDS:
+            return "be"
         if is_closed or (is_operator and word in OPERATOR_WORDS and Source.NAME not in sources):
             return WORD_CLASSES.get(word, word)
+        if self._is_a_noun_here(place):
+            return PLURAL if is_plural(word) else NOUN
         if Source.NAME not in sources and (is_light(word) or self.is_topic(place)):
             return LIGHT
         if is_verb(word):
@@ -114,6 +132,20 @@ class Phrasing:
             return PLURAL if is_plural(word) else NOUN
         is_named = any(m.start <= place < m.end for m in self.question.mentions)
         return NAME if is_named else UNKNOWN
+
+    def _class_sources(self, place: int) -> set[Source]:
+        triggers = self.suggestions[place]
+        return {t.source for t in triggers if isinstance(t.head, Predicate) and t.head.arity == 1}
+
+    def _is_a_noun_here(self, place: int) -> bool:
+        """As in "which paintings", "the value of", and "phones" in a file of `phone_specs`."""
+        word = self.words[place]
+        if self.is_a_class(place):
+            return word.endswith(("ing", "ings")) and self.vocabulary.spells_a_class(word)
+        if self.is_topic(place):
+            return Source.PART in self._class_sources(place) and is_plural(word)
+        is_part = any(trigger.source is Source.PART for trigger in self.suggestions[place])
+        return is_part and not is_verb(word) and self.words[place + 1 : place + 2] == ("of",)
 
     def _is_in_an_operator(self, place: int) -> bool:
         return any(t.source is Source.GENERAL and t.start <= place < t.end for t in self.listed)
@@ -160,5 +192,8 @@ class Phrasing:
         """In "who wrote" and "who is in", no noun says what is asked for."""
         kind, before = self.classes[place], self.class_at(place - 1)
         if kind in (VERB, LIGHT):
-            return place - 1 == self.opening and self.asks is Asks.PERSON
+            is_first = place - 1 == self.opening or (
+                before == "be" and self.words[place][-3:] == "ing"
+            )
+            return is_first and self.asks is Asks.PERSON
         return kind in ("in", "at", "from", "for", "by", "to") and before in ("be", NAME)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.dictionary import KIND_CODES
@@ -13,6 +14,7 @@ from hybridsp.logic.values import ORDERED_KINDS, Entity, Kind, Sort, Value
 
 YEARS = range(1000, 2200)
 _LEAST_RECENT_YEAR = 1700
+_NEAR = 4
 _NEARLY_ALL = 0.95
 _SAMPLED_ROWS = 20
 _IDENTIFIER_WORDS = ("id", "key", "pk")
@@ -32,6 +34,7 @@ class Profiles:
         }
         """Of each property's values."""
         self.ordered = frozenset(name for name, own in self.kinds.items() if own & ORDERED_KINDS)
+        self._extremes: dict[str, tuple[float, float]] = {}
 
     @cached_property
     def years(self) -> frozenset[str]:
@@ -54,6 +57,20 @@ class Profiles:
             for sort, value_sort in self._kb.schema.signatures[Predicate(name, 2)]
             if value_sort.kind is Kind.TEXT and self._repeats_labels(name, sort)
         )
+
+    @cached_property
+    def described(self) -> frozenset[Sort]:
+        """The sorts whose members have properties of their own."""
+        signatures = self._kb.schema.signatures
+        return frozenset(row[0] for p, rows in signatures.items() if p.arity > 1 for row in rows)
+
+    def is_near(self, name: str, number: float) -> bool:
+        """Whether the number is of about the size of the property's own."""
+        if name not in self._extremes:
+            numbers = self._numbers(name)
+            self._extremes[name] = numbers.min(initial=np.inf), numbers.max(initial=-np.inf)
+        least, greatest = self._extremes[name]
+        return bool(min(least, least / _NEAR) <= number <= max(greatest, greatest * _NEAR))
 
     def is_single(self, predicate: Predicate, place: int) -> bool:
         """Whether the other place, 1 or 2, determines this one."""
@@ -88,9 +105,12 @@ class Profiles:
         values = len(relation) and len(relation) / relation.index(1).fanout
         return whole if values >= _NEARLY_ALL * len(relations[whole]) else None
 
-    def _holds_years(self, name: str) -> bool:
+    def _numbers(self, name: str) -> NDArray[np.float64]:
         dictionary, codes = self._kb.dictionary, self._kb.relations[Predicate(name, 2)].columns[1]
-        numbers = dictionary.magnitudes[codes[dictionary.kinds[codes] == KIND_CODES[Kind.NUMBER]]]
+        return dictionary.magnitudes[codes[dictionary.kinds[codes] == KIND_CODES[Kind.NUMBER]]]
+
+    def _holds_years(self, name: str) -> bool:
+        numbers = self._numbers(name)
         if not len(numbers) or numbers.max() >= YEARS.stop or (numbers % 1).any():
             return False
         least = YEARS.start if "year" in identifier_words(name) else _LEAST_RECENT_YEAR

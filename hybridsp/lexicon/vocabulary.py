@@ -24,6 +24,7 @@ _COUNT_PREFIXES = ("num", "number", "no", "nr", "n")
 class Vocabulary:
     def __init__(self, kb: KnowledgeBase) -> None:
         self.schema = kb.schema
+        self.label = kb.label
         self.profiles = Profiles(kb)
         self.names: dict[Predicate, list[Phrase]] = {}
         self.stems: dict[Predicate, list[str]] = {}
@@ -57,6 +58,11 @@ class Vocabulary:
         """With a word that shares a long beginning, or is this one cut short, as `len` is."""
         lengths = range(_SHORTEST_ABBREVIATION, min(len(word), _TELLING_PREFIX) + 1)
         return [p for length in lengths for p in self._by_prefix.get(word[:length], ())]
+
+    def spells_a_class(self, word: str) -> bool:
+        """Whether the word, singular or plural, is a class's name and not just of its stem."""
+        names = (name for p in self.containing(word) if p.arity == 1 for name in self.names[p])
+        return any(" ".join(name).removesuffix("s") == word.removesuffix("s") for name in names)
 
     def respells(self, word: str, head: Head) -> bool:
         """Whether the word is one of the predicate's, spelled out, cut short or mistyped."""

@@ -1,5 +1,8 @@
 import pytest
 
+from hybridsp.hybrid.doubts import Habits
+from hybridsp.notation import read
+
 
 @pytest.mark.parametrize(
     ("question", "answer"),
@@ -67,3 +70,19 @@ def test_an_ambiguous_name_gives_both_readings(bundled_parser):
     result = bundled_parser.parse("What is the population of Washington?", k=2)
     assert result.status == "unsure"
     assert sorted(candidate.answer for candidate in result.candidates) == [[689545], [7705281]]
+
+
+@pytest.mark.parametrize(
+    ("question", "form", "word"),
+    [
+        ("Which states do not border Utah?", "λx.state(x) ∧ border(x, utah)", "not"),
+        ("How many states border Utah?", "λx.state(x) ∧ border(x, utah)", "how many"),
+    ],
+)
+def test_no_training_excuses_a_dropped_negation_or_count(bundled_parser, question, form, word):
+    grounding = bundled_parser.model.grounding
+    inspection = grounding.inspect(grounding.linker.link(question))
+    wrong = read(form, "lambda", grounding.kb)
+    habits = Habits.of([(inspection, wrong)] * 10)
+    lasting = [d.reason for d in inspection.doubts(wrong) if d.key not in habits.idle_doubts]
+    assert any(f'"{word}"' in reason for reason in lasting)

@@ -52,9 +52,15 @@ def parser(tmp_path_factory):
         ("What is the length of It?", [64]),
         ("Which yard has the most ferries?", ["Harland Dock"]),
         ("Which line has the most crossings?", ["Blue Funnel"]),
-        ("How many crossings does Blue Funnel have?", [4]),
+        ("How many crossings does White Cross have?", [2]),
         ("What is the oldest ferry?", ["Delphin"]),
         ("What are the three longest ferries?", ["Boreas", "Delphin", "Europa"]),
+        ("the five longest ferries", ["Aurora", "Boreas", "Calypso", "Delphin", "Europa"]),
+        ("Is it Meyer Slip that has Calypso?", [True]),
+        ("How many crossings were longer than 15 minutes?", [5]),
+        ("Which ferries are under $400?", ["It", "Kestrel"]),
+        ("How many ferries were launched before 25/03/2004?", [2]),
+        ("How many ferries are from Harland?", [3]),
         ("Top 2 ferries by price", ["Boreas", "Europa"]),
         ("Which line has the highest average price?", ["White Cross"]),
         ("What is the most common colour?", ["white"]),
@@ -62,6 +68,9 @@ def parser(tmp_path_factory):
         ("Which ferries were launched in 2004?", ["Boreas", "Kestrel"]),
         ("Which ferries have a price between 400 and 800?", ["Calypso", "Delphin"]),
         ("Which lines have no ferries?", ["Red Ensign"]),
+        ("Is Aurora the longest ferry?", [False]),
+        ("Are all ferries white?", [False]),
+        ("Which ferries are neither white nor blue?", ["Delphin"]),
         ("Is Calypso cheaper than Europa?", [True]),
         ("Which is newer, Aurora or Calypso?", ["Calypso"]),
     ],
@@ -83,6 +92,9 @@ def test_answered(parser, question, answer):
         ("What is the ratio of the price of Europa to that of Aurora?", '"ratio"'),
         ("Which ferries have sunk?", '"sunk"'),
         ("what is the price of the lusitania", '"lusitania"'),
+        ("When was Harlnad Dock founded?", '"Harlnad Dock" was taken for Harland Dock'),
+        ("Which ferries were launched before 06/11/2004?", "2004-06-11 or 2004-11-06"),
+        ("tell me about White Cross", ""),
         ("What is the heaviest ferry?", ""),
         ("How many white or 17 ferries are there?", ""),
     ],
@@ -95,3 +107,52 @@ def test_what_a_form_cannot_say_is_not_answered(parser, question, reason):
 
 def test_an_unknown_name(parser):
     assert parser.parse("Which ferries does Cunard have?").status == "unknown_entity"
+
+
+def parser_over(folder, **files):
+    for name, text in files.items():
+        (folder / ".".join(name.rsplit("_", 1))).write_text(text, encoding="utf-8")
+    return hybridsp.Parser.load(kb=folder)
+
+
+@pytest.mark.parametrize(("order", "count"), [("month-first", 2), ("day-first", 4)])
+def test_the_settings_settle_the_order_of_a_date(tmp_path, order, count):
+    settings = f'date_order = "{order}"'
+    parser = parser_over(tmp_path, ferries_csv=TABLES["ferries.csv"], hybridsp_toml=settings)
+    result = parser.parse("How many ferries were launched before 06/11/2004?")
+    assert (result.answer, result.status) == ([count], "answered")
+
+
+def test_two_people_with_one_name_stay_two(tmp_path):
+    parser = parser_over(tmp_path, people_csv="name,age\nAda Lee,30\nBo Ek,41\nAda Lee,52\nCy Oz,9")
+    assert parser.parse("How many people are there?").answer == [4]
+    result = parser.parse("How old is Ada Lee?")
+    assert (result.answer, result.status) == ([30, 52], "unsure")
+    assert "names 2 things" in result.reason
+
+
+@pytest.mark.parametrize("header", ["shoe size", "size.eu", "Größe", "размер", "尺码", "مقاس"])
+def test_a_predicate_may_have_spaces_dots_or_any_script(tmp_path, header):
+    parser = parser_over(tmp_path, people_csv=f"name,age,{header}\nAda,30,38\nBo,21,44\nCy,9,31")
+    result = parser.parse(f"Who has the highest {header}?")
+    assert (result.answer, result.status) == (["Bo"], "answered")
+    assert hybridsp.execute(result.form, kb=tmp_path).answer == ["Bo"]
+
+
+def test_a_postal_code_keeps_its_zeros(tmp_path):
+    parser = parser_over(tmp_path, shops_csv="name,zip\nAcme,02134\nBolt,21340\nCogs,90210")
+    assert parser.parse("What is the zip of Acme?").answer == ["02134"]
+    assert parser.parse("Which shop has the zip 02134?").answer == ["Acme"]
+
+
+def test_numbers_written_as_text_rank_as_numbers(shared_data):
+    parser = hybridsp.Parser.load(kb=shared_data / "user_kbs" / "starwars.ttl")
+    result = parser.parse("Who is the heaviest character?")
+    assert (result.answer, result.status) == (["Jabba Desilijic Tiure"], "answered")
+
+
+def test_a_real_shop(shared_data):
+    parser = hybridsp.Parser.load(kb=shared_data / "user_kbs" / "chinook.sqlite")
+    assert len(parser.parse("What are the five longest tracks?").answer) == 5
+    assert "> 300000" in parser.parse("How many tracks are longer than 5 minutes?").form
+    assert parser.parse("sales per genre").status != "answered"

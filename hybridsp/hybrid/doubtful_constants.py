@@ -1,0 +1,94 @@
+"""Signs that a form's constants are not the ones that the question means."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from hybridsp.lexicon import Match, Mention
+from hybridsp.lexicon.coverage import Coverage, Parts
+from hybridsp.lexicon.general import QUALIFIERS
+from hybridsp.lexicon.names import squash
+from hybridsp.lexicon.phrasing import GUESSED_MATCHES, Phrasing
+from hybridsp.lexicon.tokens import words
+from hybridsp.logic.terms import Term, constants
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.values import Entity, Kind, Value
+
+LASTING = ""
+"""The key of a doubt that no training lays to rest."""
+
+_DAY_IN_DIGITS = re.compile(r"\d+[-/.]\d+[-/.]\d")
+
+
+class Doubt(NamedTuple):
+    key: str
+    """The same wherever this doubt arises, so that training can show it to be idle."""
+    reason: str
+
+
+def doubtful_constants(coverage: Coverage, parts: Parts, rivals: Iterable[Term]) -> Iterator[Doubt]:
+    """The `rivals` are the other forms worth a thought."""
+    phrasing = coverage.phrasing
+    elsewhere = {value for rival in rivals for value in constants(rival)} - parts.constants.keys()
+    for mention in coverage.mentions(parts):
+        bearers = mention.values
+        if mention.sort.kind is Kind.ENTITY and len(parts.constants.keys() & bearers) > 1:
+            typed = _typed(phrasing, mention)
+            yield Doubt("namesakes", f'"{typed}" names {len(bearers)} things; all are included')
+        yield from _guessed_name(phrasing, mention)
+        yield from _other_bearers(phrasing, mention, elsewhere)
+        yield from _other_days(phrasing, mention)
+
+
+def _guessed_name(phrasing: Phrasing, mention: Mention) -> Iterator[Doubt]:
+    """Mexico is not New Mexico, though Ada may well be Ada Lee."""
+    value = mention.values[0]
+    if any(value in m.values for m in phrasing.question.mentions if m.match not in GUESSED_MATCHES):
+        return
+    typed = _typed(phrasing, mention)
+    name = phrasing.vocabulary.label(value) if isinstance(value, Entity) else str(value)
+    if mention.match is Match.TYPO:
+        if squash(typed) != squash(name):
+            yield Doubt(typed.lower(), f'"{typed}" was taken for {name}')
+        return
+    is_marked = mention.end - mention.start > 1 or mention.sort.name in phrasing.vocabulary.people
+    is_marked |= typed[0].isupper() and not any(_alternatives(phrasing, mention))
+    if not is_marked or QUALIFIERS.intersection(words(name)).difference(words(typed)):
+        yield Doubt(typed.lower(), f'"{typed}" is only part of the name {name}')
+
+
+def _other_bearers(
+    phrasing: Phrasing, mention: Mention, elsewhere: Container[Value]
+) -> Iterator[Doubt]:
+    """A name that something of another sort bears as well, where no word says which is meant."""
+    beside = phrasing.suggestions[max(mention.start - 2, 0) : mention.end + 1]
+    if any(t.head == Predicate(mention.sort.name, 1) for word in beside for t in word):
+        return
+    for other in _alternatives(phrasing, mention):
+        is_rival = other.sort.kind is Kind.ENTITY and other.sort != mention.sort
+        if is_rival and other.values[0] in elsewhere:
+            choice = f"the {mention.sort.name} or the {other.sort.name}"
+            yield Doubt(LASTING, f'"{_typed(phrasing, mention)}" may be {choice}')
+
+
+def _other_days(phrasing: Phrasing, mention: Mention) -> Iterator[Doubt]:
+    """Digits that can be read as two days, as 03/04/2020 can."""
+    typed = _typed(phrasing, mention)
+    if mention.sort.kind is not Kind.DATE or not _DAY_IN_DIGITS.match(typed):
+        return
+    for other in _alternatives(phrasing, mention):
+        if other.sort == mention.sort:
+            days = " or ".join(sorted(f"{m.values[0]:%Y-%m-%d}" for m in (mention, other)))
+            yield Doubt(LASTING, f'"{typed}" may be {days}; write it so, or set date_order')
+
+
+def _alternatives(phrasing: Phrasing, mention: Mention) -> Iterator[Mention]:
+    """The other readings of the same words that match as well."""
+    own = mention.start, mention.end, mention.match
+    others = (other for other in phrasing.question.mentions if other != mention)
+    return (other for other in others if (other.start, other.end, other.match) == own)
+
+
+def _typed(phrasing: Phrasing, mention: Mention) -> str:
+    tokens = phrasing.question.tokens
+    return phrasing.question.text[tokens[mention.start].start : tokens[mention.end - 1].end]
