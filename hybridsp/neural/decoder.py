@@ -19,6 +19,8 @@ _MASKED = -1e9
 # Likenesses and cosines are at most 1, and have to decide among thousands of steps.
 _LIKENESS_SCALE = 6.0
 _MEANING_SCALE = 3.0
+_TOPIC_SCALE = 8.0
+_HISTORY_SCALE = 4.0
 
 
 class Memory(NamedTuple):
@@ -29,8 +31,10 @@ class Memory(NamedTuple):
     is_word: Tensor  # [question, word]
     first_state: Tensor  # [question, hidden]
     likeness: Tensor  # [question, part of a name and word, id]
+    topics: Tensor  # [question, word, meaning]: of the listed names that begin there
     parts: Tensor  # [question, part, hidden]: each word as a first, as a last; each clue
     offers: Tensor  # [question, offer, part]: an offer is the sum of its parts
+    offer_words: Tensor  # [question, offer, word]
     offer_steps: Tensor  # [question, offer]
     offer_priors: Tensor  # [question, offer]
 
@@ -57,12 +61,19 @@ class Decoder(nn.Module):
         self.output = nn.Linear(hidden, steps.size)
         self.lexical = nn.Linear(embedding_size, steps.size, bias=False)
         self.naming = nn.Linear(hidden, NAME_PARTS * state_size, bias=False)
-        self.chaining = nn.Linear(hidden, 1)
+        self.topic_query = nn.Linear(hidden, state_size, bias=False)
+        self.topical = nn.Parameter(torch.zeros(steps.meanings.shape[1], steps.size))
+        self.chaining = nn.Linear(hidden, NAME_PARTS**2)
+        self.repeating = nn.Linear(hidden, 2)
         self.pointer = nn.Linear(hidden, hidden, bias=False)
         self.gate = nn.Linear(hidden, 1)
         self.dropout = nn.Dropout(settings.dropout)
 
-    def remember(self, questions: Questions, encoding: Encoding, offer_priors: Tensor) -> Memory:
+    def remember(
+        self, questions: Questions, encoding: Encoding, topics: Tensor, offer_priors: Tensor
+    ) -> Memory:
+        places = torch.arange(questions.is_word.shape[1], device=topics.device)
+        first, last = questions.offer_ends.split(1, dim=-1)
         likeness = encoding.states.new_zeros(len(encoding.states), 0, 0)
         if self.settings.names:
             stems = questions.name_stems.where(questions.is_shown, UNKNOWN)
@@ -73,7 +84,9 @@ class Decoder(nn.Module):
             encoding.is_word,
             torch.tanh(self.bridge(encoding.summary)),
             likeness,
+            topics,
             *self._offers(encoding.states, questions),
+            ((first <= places) & (places <= last)).float(),
             questions.offer_steps,
             offer_priors,
         )
@@ -96,13 +109,17 @@ class Decoder(nn.Module):
         features = self.dropout(self.combine(torch.cat([states, context], dim=-1)).tanh())
         wanted = self.output(features)  # Equation 2
         if self.settings.names:
-            # Predicates that chain have like names: actor.performance, then performance.role.
-            chained = self.chaining(features) * nn.functional.embedding(cues.last_predicates, table)
-            wanted = wanted + chained + self._said(attention, context, memory)
+            wanted = wanted + self._said(attention, context, memory)
+        if memory.topics.any():
+            wanted = wanted + self._topic(features, memory)
         scores = wanted @ table.T
         if self.settings.names:
             scores = scores + self._named(features, memory)
         pointing = _affinity(self.pointer(features), memory.parts) @ memory.offers.mT
+        if self.settings.history:
+            again, overlapping = _HISTORY_SCALE * self.repeating(features).movedim(-1, 0)[..., None]
+            scores = scores + again * _repeats(cues, len(table)) + self._chained(features, cues)
+            pointing = pointing + overlapping * _overlaps(cues, memory)
         may_generate = cues.allowed.clone()
         may_generate[..., UNKNOWN] = False
         may_copy = cues.allowed[..., UNKNOWN, None] & (memory.offer_steps != UNKNOWN)[:, None]
@@ -119,8 +136,21 @@ class Decoder(nn.Module):
         Without them a decoder with few examples prefers a familiar form to what the question says.
         """
         meaning = _MEANING_SCALE * context[..., : self.steps.meanings.shape[1]]
-        padded = nn.functional.pad(meaning, (self.steps.size - meaning.shape[-1], 0))
-        return self.lexical(attention @ memory.plain) + padded  # type: ignore[no-any-return]
+        return self._as_meaning(meaning).add(self.lexical(attention @ memory.plain))
+
+    def _topic(self, features: Tensor, memory: Memory) -> Tensor:
+        """What else is asked about the names that the next step concerns."""
+        topic = _affinity(self.topic_query(features), memory.states).sigmoid() @ memory.topics
+        return _TOPIC_SCALE * self._as_meaning(topic) + self.dropout(topic) @ self.topical  # type: ignore[no-any-return]
+
+    def _as_meaning(self, vectors: Tensor) -> Tensor:
+        """In the columns of the table that hold the meanings of the names."""
+        return nn.functional.pad(vectors, (self.steps.size - vectors.shape[-1], 0))
+
+    def _chained(self, features: Tensor, cues: Cues) -> Tensor:
+        """Predicates that chain have like names: actor.performance, then performance.role."""
+        weights = _HISTORY_SCALE * self.chaining(features)[..., None, :]
+        return torch.matmul(weights, self.steps.kinship(cues.last_predicates))[..., 0, :]
 
     def _named(self, features: Tensor, memory: Memory) -> Tensor:
         """Each step's credit for the words of its name, among the words now to be expressed."""
@@ -145,6 +175,19 @@ def final_distribution(
     """Equation 3: P(y) = (1 − g) P_generated(y) + g Σ P_copied(i), over the offers i of y."""
     extended = nn.functional.pad((1 - copy_gate) * generated, (0, copied.shape[-1]))
     return extended.scatter_add_(-1, offer_steps[:, None].expand_as(copied), copy_gate * copied)
+
+
+def _repeats(cues: Cues, size: int) -> Tensor:
+    """Whether each step has been taken already, as [row, cue, id]."""
+    known = cues.taken.where(cues.taken < size, UNKNOWN)
+    return known.new_zeros(*known.shape[:2], size, dtype=torch.float32).scatter_(-1, known, 1.0)
+
+
+def _overlaps(cues: Cues, memory: Memory) -> Tensor:
+    """Whether each offer shares a word with a constant already written, as [row, cue, offer]."""
+    steps = memory.offer_steps[:, None]
+    used = (cues.taken[..., None] == steps[:, None]).any(2) & (steps != UNKNOWN)
+    return (used.float() @ memory.offer_words @ memory.offer_words.mT).clamp(max=1)
 
 
 def _affinity(queries: Tensor, keys: Tensor) -> Tensor:

@@ -74,7 +74,7 @@ def extend_vocabulary(
     for example in examples:
         divided = Words.of(example.question)
         copies = settings.copy and example.forms
-        offered = offers(divided, vocabulary.name_style, {}) if copies else []
+        offered = offers(divided, vocabulary.name_style, {}, vocabulary.listed) if copies else []
         spoken: dict[Term, int] = {offer.constant: offer.places[0] for offer in offered}
         if not vocabulary.tokenizer:
             words += (word for token in divided.tokens for word in word_and_stem(token))

@@ -42,6 +42,7 @@ class Ids(NamedTuple):
     offer_ends: np.ndarray
     offer_steps: np.ndarray
     offer_priors: np.ndarray
+    offer_names: np.ndarray
 
 
 class Source:
@@ -54,7 +55,9 @@ class Source:
         self.vocabulary = vocabulary
         self.words = words = Words.of(question)
         self.offers: list[Offer] = (
-            offers(words, vocabulary.name_style, vocabulary.known_names) if copies else []
+            offers(words, vocabulary.name_style, vocabulary.known_names, vocabulary.listed)
+            if copies
+            else []
         )
         self.spoken: dict[Term, int] = {o.constant: o.places[0] for o in reversed(self.offers)}
         self._new = Index[Step](
@@ -69,6 +72,7 @@ class Source:
             np.array([(o.places[0], o.places[-1]) for o in self.offers], np.int64).reshape(-1, 2),
             np.array([self.id_of(offer.constant) for offer in self.offers], np.int64),
             np.array([offer.prior for offer in self.offers], np.float32),
+            np.array([vocabulary.listed[offer.listed_as] for offer in self.offers], np.int64),
         )
 
     def id_of(self, step: Step) -> int:
@@ -100,6 +104,7 @@ class Questions(NamedTuple):
     offer_ends: Tensor  # [question, offer, first or last word]
     offer_steps: Tensor  # [question, offer]
     offer_priors: Tensor  # [question, offer]
+    offer_names: Tensor  # [question, offer]: ids in the gazetteer
     is_word: Tensor  # [question, word]: not padding
     is_piece: Tensor  # [question, piece]
     is_shown: Tensor  # [question, word]: not hidden by word dropout

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from hybridsp.lexicon import Question
 from hybridsp.neural.decoder import Decoder, Memory
 from hybridsp.neural.encoding import Encoding
+from hybridsp.neural.gazetteer import Gazetteer
 from hybridsp.neural.inputs import Ids, Questions, Source
 from hybridsp.neural.mentions import MentionHead, span_log_probabilities
 from hybridsp.neural.recurrent import RecurrentEncoder
@@ -53,6 +54,7 @@ class Network(nn.Module):
         state_size = self.encoder.state_size
         steps = StepTable(vocabulary, settings.hidden_size, *name_sizes)
         self.decoder = Decoder(steps, settings, self.encoder.embedding_size, state_size)
+        self.gazetteer = Gazetteer(vocabulary.listed, name_sizes[0])
         self.type_head = nn.Linear(state_size, len(vocabulary.types))
         self.mention_head = MentionHead(state_size, settings.tagger_size)
         # How far an offer must agree with the tags, which may leave out numbers, for example.
@@ -84,10 +86,11 @@ class Network(nn.Module):
     def memory(self, understood: Understanding) -> Memory:
         questions, encoding, _, tags = understood
         priors = questions.offer_priors
+        tagged = span_log_probabilities(tags, questions.is_word, questions.offer_ends)
         if self.settings.tagged_spans:
-            tagged = span_log_probabilities(tags, questions.is_word, questions.offer_ends)
             priors = priors + tagged * self.tag_trust(questions.offer_clues).sum((2, 3)).exp()
-        return self.decoder.remember(questions, encoding, priors)
+        topics = self.gazetteer(questions, tagged.detach().exp())
+        return self.decoder.remember(questions, encoding, topics, priors)
 
     def form_log_probabilities(self, memory: Memory, forms: Forms, table: Tensor) -> Tensor:
         """Equation 1: log p(L | Q) of each form. `table` is what `decoder.steps` gives."""

@@ -26,6 +26,10 @@ class NetworkSettings:
     """Whether a predicate is known by the words of its name. The paper's are mere symbols."""
     tagged_spans: bool = True
     """Whether the mention head has a say in which span is copied. In the paper it has none."""
+    gazetteer: bool = True
+    """Whether, with no facts, the names that auxiliary questions mention are remembered."""
+    history: bool = True
+    """Whether a step is scored against those before it, and not only through the GRU's state."""
 
     form_weight: float = 1.0
     type_weight: float = 0.5  # α
@@ -58,7 +62,9 @@ PARTS: dict[str, dict[str, Any]] = {
     "names": {"names": False},
     "form": {"form_weight": 0.0, "paraphrase_form_weight": 0.0},
     "type": {"type_weight": 0.0, "paraphrase_type_weight": 0.0},
-    "mentions": {"tag_weight": 0.0, "tagged_spans": False},
+    "mentions": {"tag_weight": 0.0, "tagged_spans": False, "gazetteer": False},
+    "gazetteer": {"gazetteer": False},
+    "history": {"history": False},
     "paraphrase-form": {"paraphrase_form_weight": 0.0},
     "paraphrase-type": {"paraphrase_type_weight": 0.0},
 }
@@ -84,6 +90,8 @@ PRESETS = {
         tagger_size=300,
         names=False,
         tagged_spans=False,
+        gazetteer=False,
+        history=False,
         mean_losses=True,
         updates=700,
     ),

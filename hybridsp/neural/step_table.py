@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import torch
 from torch import Tensor, nn
@@ -22,12 +22,17 @@ NAME_PARTS = 2
 _CHANCE_LIKENESS = 0.2
 
 
+def above_chance(cosines: Tensor) -> Tensor:
+    return (cosines - _CHANCE_LIKENESS).relu()
+
+
 class Bags(nn.Module):
     """A fixed list of items for each step, over which rows of a matrix are summed."""
 
     ids: Tensor
     offsets: Tensor
     weights: Tensor
+    members: Tensor
 
     def __init__(self, index: Index[str], rows: Sequence[Sequence[str]]) -> None:
         super().__init__()
@@ -37,6 +42,15 @@ class Bags(nn.Module):
         self.register_buffer("ids", ids, persistent=False)
         self.register_buffer("offsets", sizes.cumsum(0) - sizes, persistent=False)
         self.register_buffer("weights", sizes.rsqrt().repeat_interleave(sizes), persistent=False)
+        members = nn.utils.rnn.pad_sequence(list(ids.split(sizes.tolist())), batch_first=True)
+        self.register_buffer("members", members, persistent=False)
+        self.items = index.size
+
+    def columns(self, steps: Tensor) -> Tensor:
+        """The bags of some steps as unit vectors: [item, step]."""
+        marks = self.weights.new_zeros(len(steps), self.items).scatter(1, self.members[steps], 1.0)
+        marks[:, UNKNOWN] = 0
+        return nn.functional.normalize(marks, dim=-1).T.contiguous()
 
     def forward(self, matrix: Tensor) -> Tensor:
         return nn.functional.embedding_bag(
@@ -76,9 +90,20 @@ class StepTable(nn.Module):
     def likeness(self, plain: Tensor, stems: Tensor) -> Tensor:
         """How like each word is to each part of each name, as [question, part and word, id]."""
         cosines = plain[..., : self.word_vectors.shape[1]] @ self.word_vectors.T
-        alike = (cosines - _CHANCE_LIKENESS).relu().scatter(-1, stems[..., None], 1.0)
+        alike = above_chance(cosines).scatter(-1, stems[..., None], 1.0)
         by_stem = alike.flatten(0, 1).T.contiguous()
         return torch.cat([part(by_stem).T.unflatten(0, stems.shape) for part in self.parts], dim=1)
+
+    @torch.no_grad()
+    def kinship(self, steps: Tensor) -> Tensor:
+        """How much each part of these steps' names shares with each part of every name.
+
+        As [*steps.shape, pair of parts, id].
+        """
+        distinct, places = torch.unique(steps, return_inverse=True)
+        bags = cast(Sequence[Bags], self.parts)
+        shared = [theirs(own.columns(distinct)).T for own in bags for theirs in bags]
+        return torch.stack(shared, dim=1)[places]
 
     def read_names(self, encoder: PretrainedEncoder) -> None:
         names = dict(enumerate(map(name_of, self.vocabulary.steps), 1))

@@ -48,6 +48,7 @@ def save_network(network: Network, stem: Path) -> None:
         "transformer": transformer and transformer.config.to_dict(),
         "tokenizer": vocabulary.tokenizer and vocabulary.tokenizer.to_str(),
         "name_style": vocabulary.name_style and asdict(vocabulary.name_style),
+        "listed": list(vocabulary.listed),
     }
     stem.with_suffix(".json").write_text(json.dumps(description), encoding="utf-8")
     weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
@@ -66,6 +67,7 @@ def load_network(stem: Path) -> Network:
             Index(description["features"]),
             {label: dict(counts) for label, counts in description["types"].items()},
             NameStyle(**style) if style else None,
+            Index(description["listed"]),
         )
         with torch.random.fork_rng(devices=[]):  # a new network draws random weights
             transformer = None

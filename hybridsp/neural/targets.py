@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hybridsp.actions import Constraint, Need, Prefix, to_steps
-from hybridsp.logic.terms import Term
+from hybridsp.actions import Choice, Constraint, Need, Prefix, to_steps
+from hybridsp.logic.terms import Const, Term
 from hybridsp.logic.trees import Predicate
 from hybridsp.neural.inputs import Source
 from hybridsp.neural.tensors import pad
@@ -27,6 +27,8 @@ class Cue(NamedTuple):
     parent: int
     role: int
     last_predicate: int
+    taken: tuple[int, ...]
+    """The predicates and constants so far."""
     constraint: Constraint
 
     @classmethod
@@ -38,6 +40,9 @@ class Cue(NamedTuple):
             UNKNOWN if hole.parent is None else steps[hole.parent],
             _FIRST_ROLES[hole.need] + min(hole.position, _POSITIONS - 1),
             next(map(steps.__getitem__, predicates), UNKNOWN),
+            tuple(
+                source.id_of(s) for s in prefix.steps if isinstance(s, Predicate | Const | Choice)
+            ),
             prefix.constraint,
         )
 
@@ -66,15 +71,21 @@ class Cues(NamedTuple):
     parents: Tensor
     roles: Tensor
     last_predicates: Tensor
+    taken: Tensor  # [row, cue, earlier step]
     allowed: Tensor  # [row, cue, id]
 
     @classmethod
     def of(
         cls, rows: Sequence[Sequence[Cue]], vocabulary: Vocabulary, device: torch.device
     ) -> "Cues":
-        ids = pad([np.array([cue[:-1] for cue in row]) for row in rows], device)
+        ids = pad([np.array([cue[:4] for cue in row]) for row in rows], device)
         masks = [np.array([vocabulary.allowed(cue.constraint) for cue in row]) for row in rows]
-        return cls._make([*ids.unbind(-1), pad(masks, device)])
+        longest = max(len(cue.taken) for row in rows for cue in row)
+        taken = [
+            np.array([cue.taken + (UNKNOWN,) * (1 + longest - len(cue.taken)) for cue in row])
+            for row in rows
+        ]
+        return cls._make([*ids.unbind(-1), pad(taken, device), pad(masks, device)])
 
 
 class Forms(NamedTuple):

@@ -70,6 +70,8 @@ class Vocabulary:
     """Each label of a question's type, with how many of its forms were of each `QuestionType`."""
     name_style: NameStyle | None = None
     """None where a knowledge base names the constants."""
+    listed: Index[str] = field(default_factory=Index)
+    """The names in the gazetteer."""
     _masks: dict[Constraint, NDArray[np.bool_]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )

@@ -1,3 +1,4 @@
+import math
 import random
 from dataclasses import replace
 
@@ -133,6 +134,20 @@ def test_auxiliary_questions_teach_the_heads(without_facts):
     assert (said.type, said.mentions) == ("chat", [(14, 18)])
 
 
+def test_what_else_is_asked_about_a_name_chooses_its_predicate(without_facts, encoder_folder):
+    kinds = {"area": ("aa", "bb", "cc", "dd", "ee"), "population": ("ff", "gg", "hh", "ii", "jj")}
+    examples, auxiliary = [], []
+    for kind, names in kinds.items():
+        for name in names:
+            examples.append(without_facts.example(f"what is {name}", f"λx.{kind}({name}, x)"))
+            auxiliary.append(without_facts.example(f"{name} {kind}", mentions=((0, 2),)))
+    changes = {"encoder": str(encoder_folder), "name_dropout": 0.9}
+    taught = examples[:4] + examples[5:9]
+    proposer = without_facts.train(taught, changes=changes, auxiliary=auxiliary, effort=2)
+    for new in examples[4::5]:
+        assert proposer.assess(new.question, new.forms).log_probabilities[0] > math.log(0.8)
+
+
 def test_paraphrases_teach_a_wording_that_no_example_has(with_facts):
     pairs = [
         (with_facts.link(f"how many states border {name}"), with_facts.link(f"tally around {name}"))
@@ -147,11 +162,11 @@ def test_paraphrases_teach_a_wording_that_no_example_has(with_facts):
 @pytest.mark.parametrize("part", PARTS)
 def test_switching_a_part_off_changes_what_is_learned(without_facts, part):
     pairs = [(example.question, without_facts.link("so utah")) for example in without_facts.seen]
+    auxiliary = [without_facts.example("so utah", mentions=((3, 7),))]
+    plan = {"paraphrases": pairs, "auxiliary": auxiliary, "effort": 0.2}
 
     def learned(settings):
-        proposer = without_facts.train(
-            without_facts.seen, start=None, changes=vars(settings), paraphrases=pairs, effort=0.2
-        )
+        proposer = without_facts.train(without_facts.seen, changes=vars(settings), **plan)
         return proposer.network.encoder.shortcut.weight
 
     whole = without_facts.settings

@@ -11,17 +11,18 @@ from hybridsp.errors import FileError, TrainingError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.trees import Predicate
 from hybridsp.neural.examples import Labelled, NetworkExample, extend_vocabulary, label
+from hybridsp.neural.gazetteer import contexts_by_name
 from hybridsp.neural.network import Network
 from hybridsp.neural.objectives import Pair
 from hybridsp.neural.offers import best_style
 from hybridsp.neural.proposer import NeuralProposer
 from hybridsp.neural.recurrent import RecurrentEncoder
 from hybridsp.neural.settings import NetworkSettings
-from hybridsp.neural.vocabulary import Vocabulary
+from hybridsp.neural.vocabulary import Index, Vocabulary
 from hybridsp.neural.word_vectors import read_vectors
 from hybridsp.neural.words import Words
 from hybridsp.progress import log
-from hybridsp.training.network.fitting import Material, fit
+from hybridsp.training.network.fitting import Material, fast_products, fit
 from hybridsp.training.network.workers import Workers
 
 _EXAMPLES_THAT_SHOW_A_STYLE = 300
@@ -90,9 +91,11 @@ def _fresh(
     sample = examples[:_EXAMPLES_THAT_SHOW_A_STYLE]
     pairs = ((Words.of(example.question), form) for example in sample for form in example.forms)
     vocabulary = Vocabulary(name_style=None if has_facts else best_style(pairs))
+    contexts = contexts_by_name(examples) if settings.gazetteer and not has_facts else {}
+    vocabulary = replace(vocabulary, listed=Index(contexts))
     if settings.encoder is None:
         return _recurrent(extend_vocabulary(vocabulary, examples, predicates, settings), settings)
-    from hybridsp.neural.pretrained import fetch
+    from hybridsp.neural.pretrained import PretrainedEncoder, fetch
 
     transformer, tokenizer = fetch(settings.encoder)
     vocabulary = replace(vocabulary, tokenizer=tokenizer)
@@ -100,6 +103,11 @@ def _fresh(
         extend_vocabulary(vocabulary, examples, predicates, settings), settings, transformer
     )
     _read_names(network)
+    if contexts and settings.names:
+        log.info("Reading what is asked about %d names", len(contexts))
+        assert isinstance(network.encoder, PretrainedEncoder)
+        with fast_products():
+            network.gazetteer.read(contexts, network.encoder)
     return network
 
 

@@ -25,6 +25,7 @@ _MAX_GRADIENT_NORM = 1.0
 _HELD_OUT_SHARE = 0.1
 _MIN_HELD_OUT = 30
 _MAX_HELD_OUT = 300
+_UPDATES_PER_AUXILIARY_BATCH = 2
 _UPDATES_PER_PARAPHRASE_BATCH = 4
 # Before this share of the updates, what the network makes of a question is not worth teaching.
 _PARAPHRASES_FROM = 0.25
@@ -61,7 +62,7 @@ def fit(
         schedule = checkpoint.restore() or schedule
     schedule = trainer.align(schedule)
     # A GRU is too small to gain from threads.
-    with _fast_products(), one_thread() if network.transformer is None else nullcontext():
+    with fast_products(), one_thread() if network.transformer is None else nullcontext():
         for _ in track(range(schedule.done, schedule.budget), "Training the network"):
             if schedule.done == schedule.end:
                 break
@@ -138,10 +139,14 @@ class _Trainer:
     def _losses(self, schedule: Schedule) -> Iterator[Tensor]:
         """This worker's part of the mean loss of each kind of batch."""
         number = schedule.done
-        for batches in (self._all if schedule.is_cooling else self._most, self._auxiliary):
-            if batches and (own := self._workers.share(batches[number])):
+        batches = [(self._all if schedule.is_cooling else self._most)[number]]
+        turn, rest = divmod(number, _UPDATES_PER_AUXILIARY_BATCH)
+        if self._auxiliary and not rest:
+            batches.append(self._auxiliary[turn])
+        for batch in batches:
+            if own := self._workers.share(batch):
                 losses = multi_task_loss(self._network, own)
-                yield losses @ losses.new_tensor([e.weight for e in own]) / len(batches[number])
+                yield losses @ losses.new_tensor([e.weight for e in own]) / len(batch)
         turn, rest = divmod(number, _UPDATES_PER_PARAPHRASE_BATCH)
         if self._pairs and not rest and number >= _PARAPHRASES_FROM * schedule.end:
             pairs = self._pairs[turn]
@@ -152,7 +157,7 @@ class _Trainer:
 
 
 @contextmanager
-def _fast_products() -> Iterator[None]:
+def fast_products() -> Iterator[None]:
     """Let matrix products round to bfloat16 where the hardware has it: twice as fast."""
     precision = torch.get_float32_matmul_precision()
     torch.set_float32_matmul_precision("medium")
