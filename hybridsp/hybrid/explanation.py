@@ -23,12 +23,17 @@ _MAX_REJECTED = 5
 _MAX_REASONS = 3
 # A feature that costs a form less than this, in log odds, is not why it lost.
 _TELLING_COST = 0.25
-_AGAINST: dict[Feature, str] = {
-    ("assessment",): "the network finds it less likely",
-    ("template",): "it is not the type of question that the network expects",
-    ("mentions",): "its names are not those that the network sees in the question",
-    ("empty",): "its answer is empty",
-    ("impossible",): "it relates things that the facts never relate",
+_AGAINST = {
+    "assessment": "the network finds it less likely",
+    "template": "it is not the type of question that the network expects",
+    "mentions": "its names are not those that the network sees in the question",
+    "empty": "its answer is empty",
+    "impossible": "it relates things that the facts never relate",
+    "size": "its answer is of an unlikely size",
+    "kind": "its answer is of an unlikely kind",
+    "unexplained": "it leaves more words unexplained",
+    "unsaid": "its wording lacks more of the question",
+    "unasked": "its wording adds more to the question",
 }
 
 
@@ -161,14 +166,14 @@ class _Contest:
                 yield self._against(feature, reading)
 
     def _against(self, feature: Feature, reading: Reading) -> str:
-        name = str(feature[-1])
-        if any(proposer.name == name for proposer in self._model.proposers):
+        if feature[0] in ("form", "answer"):
+            name = feature[1]
             own, best = (_probabilities(r).get(name, 0.0) for r in (reading, self._winner))
             if not own:
                 return f"{name} did not propose it"
             share = "under 1%" if own < 0.01 else f"{own:.0%}"
             return f"{name} gives it {share}, and the best reading {best:.0%}"
-        return _AGAINST.get(feature, f'the ranker\'s "{" ".join(map(str, feature))}" is against it')
+        return _AGAINST[feature[0]]
 
 
 def _dropping(words: Words) -> str:

@@ -76,6 +76,7 @@ def load(folder: Path, open_kb: Callable[[list[Path | str]], KnowledgeBase | Non
             Weights.from_json(manifest["ranker"]),
             Habits.from_json(manifest["habits"]),
             manifest["notation"],
+            Weights.from_json(manifest["calibration"]),
         )
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ModelError(f"{folder / MANIFEST} is damaged: {error!r}") from error
@@ -95,6 +96,7 @@ def _write(model: Model, aside: Path, destination: Path) -> None:
         "predicates": _holdings(kb),
         "prototypes": model.grounding.prototypes,
         "ranker": model.ranker.to_json(),
+        "calibration": model.calibration.to_json(),
         "habits": model.habits.to_json(),
     }
     (aside / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")

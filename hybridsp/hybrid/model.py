@@ -14,13 +14,15 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from hybridsp.dcs import DcsProposer
 from hybridsp.errors import QuestionError
 from hybridsp.execution import Executor
-from hybridsp.hybrid import ranking
+from hybridsp.hybrid import calibration, ranking, wording
 from hybridsp.hybrid.candidates import Candidate, Reading, pool
 from hybridsp.hybrid.doubts import Habits, Inspection
 from hybridsp.hybrid.status import Verdict, judge
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon import Linker, Question, Triggers
 from hybridsp.lexicon.triggers import Prototypes
+from hybridsp.logic.terms import Term
+from hybridsp.notation import write
 from hybridsp.proposal import Proposer
 from hybridsp.scoring import Weights
 
@@ -77,6 +79,7 @@ class Model:
     habits: Habits = field(default_factory=Habits)
     notation: str | None = None
     """That of the forms it was trained on."""
+    calibration: Weights = field(default_factory=calibration.prior)
 
     @classmethod
     def untrained(cls, kb: KnowledgeBase) -> Model:
@@ -89,7 +92,10 @@ class Model:
         pooled = self.candidates(question)
         valid = [candidate for candidate in pooled if not candidate.rejection]
         weights = ranking.trusted(self.ranker, [proposer.name for proposer in self.proposers])
-        readings = ranking.rank(valid, self.describe(question, valid), weights)
+        features = self.describe(question, valid)
+        if readings := ranking.rank(valid, features, weights):
+            of_the_best = features[valid.index(readings[0].best)]
+            readings = calibration.calibrated(readings, of_the_best, self.calibration)
         verdict = judge(readings, self.grounding.inspect(question), self.habits)
         return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
 
@@ -116,7 +122,26 @@ class Model:
         assessment = self.network.assess(question, forms) if self.network else None
         names = [proposer.name for proposer in self.proposers]
         schema = self.grounding.kb.schema if self.grounding.kb else None
-        return ranking.describe(question, valid, names, assessment, schema)
+        described = ranking.describe(question, valid, names, assessment, schema)
+        if len(names) > 1:  # a lone proposer keeps its own ranking
+            for features, more in zip(described, self._against_words(question, forms), strict=True):
+                features |= more
+        return described
+
+    def _against_words(self, question: Question, forms: Sequence[Term]) -> list[ranking.Features]:
+        inspection = self.grounding.inspect(question)
+        assert inspection, "several proposers need facts"
+        assert self.network
+        english = (write(form, "english", self.grounding.kb) for form in forms)
+        distances = wording.distances(question.text, english, self.network.word_likeness)
+        return [
+            {
+                ("unexplained",): len(inspection.unexplained_words(form, ())),
+                ("unsaid",): unsaid,
+                ("unasked",): unasked,
+            }
+            for form, (unsaid, unasked) in zip(forms, distances, strict=True)
+        ]
 
     @cached_property
     def network(self) -> NeuralProposer | None:

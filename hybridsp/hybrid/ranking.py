@@ -23,6 +23,7 @@ Features = dict[Feature, float]
 # No part is trusted so far that a lower probability than this would count against a form.
 _LEAST_PROBABILITY = math.exp(-10)
 _LEAST_ASSESSMENT = -25.0
+_FEW = 10
 _WEIGHT_OF_A_NOVICE = 0.03
 
 
@@ -55,7 +56,7 @@ def describe(
     schema: Schema | None,
 ) -> list[Features]:
     """The features of each candidate. The assessment is the network's, of these very forms."""
-    described = [_own_features(candidate, schema) for candidate in candidates]
+    described = [_answer_features(question, candidate, schema) for candidate in candidates]
     for name in proposers:
         # Proposers spell one meaning differently, so their agreement shows in the answers.
         support: dict[object, float] = defaultdict(float)
@@ -79,7 +80,7 @@ def rank(
     candidates: Sequence[Candidate], features: Sequence[Mapping[Feature, float]], weights: Weights
 ) -> list[Reading]:
     """The answers, by the summed probability of the candidates that give them."""
-    scores = [sum(weights.get(f, 0.0) * value for f, value in own.items()) for own in features]
+    scores = list(map(weights.dot, features))
     ordered = sorted(zip(log_softmax(scores), candidates, strict=True), key=lambda pair: -pair[0])
     groups: dict[object, list[tuple[float, Candidate]]] = defaultdict(list)
     for log_probability, candidate in ordered:
@@ -102,13 +103,19 @@ def used_words(question: Question, form: Term) -> set[int]:
     }
 
 
-def _own_features(candidate: Candidate, schema: Schema | None) -> Features:
+def _answer_features(question: Question, candidate: Candidate, schema: Schema | None) -> Features:
+    """The size and kind of the answer, beside the words that open the question."""
     if candidate.denotation is None or schema is None:
         return {}
-    return {
-        ("empty",): float(not len(candidate.denotation)),
-        ("impossible",): float(infer_sorts(candidate.form, schema) is None),
-    }
+    impossible: Features = {("impossible",): float(infer_sorts(candidate.form, schema) is None)}
+    if not (size := len(candidate.denotation)):
+        return impossible | {("empty",): 1.0}
+    opening = " ".join(token.stem for token in question.tokens[:2])
+    number = "one" if size == 1 else "few" if size <= _FEW else "many"
+    kind = schema.sort_of(next(iter(candidate.denotation))).kind
+    return impossible | dict.fromkeys(
+        [("size", number), ("size", opening, number), ("kind", opening, str(kind))], 1.0
+    )
 
 
 def _mention_disagreement(question: Question, form: Term, assessment: Assessment) -> float:

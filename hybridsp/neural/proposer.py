@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from hybridsp.errors import ModelError
 from hybridsp.kb import KnowledgeBase
@@ -16,7 +18,9 @@ from hybridsp.neural.examples import mention_tags
 from hybridsp.neural.inputs import Source
 from hybridsp.neural.mentions import Tag, to_spans
 from hybridsp.neural.network import Network
+from hybridsp.neural.recurrent import RecurrentEncoder
 from hybridsp.neural.search import beam_search
+from hybridsp.neural.step_table import above_chance
 from hybridsp.neural.storage import load_network, save_network
 from hybridsp.neural.targets import Target
 from hybridsp.neural.words import Span, Words
@@ -99,6 +103,14 @@ class NeuralProposer:
             [by_start[token.start] for token in question.tokens],
             list(map(words.span, to_spans(reading.tags.argmax(-1).tolist()))),
         )
+
+    def word_likeness(self, these: Sequence[str], those: Sequence[str]) -> NDArray[np.float32]:
+        """Only a pretrained encoder knows, since it has met words that training has not."""
+        encoder = self.network.encoder
+        if isinstance(encoder, RecurrentEncoder) or not (these and those):
+            return np.zeros((len(these), len(those)), np.float32)
+        vectors = encoder.plain([*these, *those])
+        return above_chance(vectors[: len(these)] @ vectors[len(these) :].T).numpy()
 
     def taught_mentions(
         self, question: Question, form: Term | None, given: tuple[Span, ...] | None

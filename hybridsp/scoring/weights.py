@@ -1,7 +1,7 @@
 """Feature weights, and the probabilities that scores stand for."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,9 @@ class Weights(dict[Feature, float]):
 
     def score(self, features: Iterable[Feature]) -> float:
         return sum(map(self.get, features, repeat(0.0)))
+
+    def dot(self, values: Mapping[Feature, float]) -> float:
+        return sum(self.get(feature, 0.0) * value for feature, value in values.items())
 
     def save(self, path: Path) -> None:
         """One feature a line, so that two models can be compared with `diff`."""

@@ -11,20 +11,19 @@ from hybridsp.hybrid import Model, ranking
 from hybridsp.hybrid.doubts import Habits
 from hybridsp.hybrid.model import Grounding
 from hybridsp.neural.proposer import NeuralProposer
-from hybridsp.progress import log, track
+from hybridsp.progress import log
 from hybridsp.proposal import Proposer
-from hybridsp.scoring import Choice, Feature, Weights
-from hybridsp.scoring.learner import fit
+from hybridsp.scoring import Feature, Weights
 from hybridsp.training.buffers import Buffer, fill_buffers
 from hybridsp.training.ccg import train_ccg
 from hybridsp.training.dcs import DcsTrainer
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.network import NetworkExample, NetworkPlan, train_network
+from hybridsp.training.ranker import fit_ranker
 
 _HELD_OUT_SHARE = 0.2
 _MIN_HELD_OUT = 20
 _MAX_HELD_OUT = 500
-_RANKER_L2 = 10.0
 _CONTINUED_EFFORT = 0.4
 _TEMPLATE_CHECK: dict[Feature, float] = {("template",): 0.3}
 
@@ -56,8 +55,7 @@ def train_model(
     if grounding.kb is None:
         model = replace(model, ranker=Weights(model.ranker | _TEMPLATE_CHECK))
     if held_out:
-        ranker = _fit_ranker(model, held_out)
-        model = Model(grounding, school.teach(held_out), ranker)
+        model = replace(fit_ranker(model, held_out), proposers=school.teach(held_out))
     elif "neural" in names and lessons[0].form is None:  # so that its own forms join the buffers
         model = replace(model, proposers=school.teach([]))
     parses = (
@@ -122,14 +120,3 @@ class _School:
         plan = replace(self._plan, effort=effort)
         self._network = train_network(examples, self._grounding.kb, plan, self._seed, self._network)
         return self._network
-
-
-def _fit_ranker(model: Model, lessons: Sequence[Lesson]) -> Weights:
-    log.info("Fitting the ranker on %d held-out examples", len(lessons))
-    choices = []
-    ahead = model.read_ahead(lessons, lambda lesson: lesson.question.text)
-    for lesson in track(ahead, "Pooling candidates", len(lessons)):
-        valid = [c for c in model.candidates(lesson.question) if not c.rejection]
-        rewards = [float(lesson.reward(c.form, c.denotation) > 0) for c in valid]
-        choices.append(Choice.among(model.describe(lesson.question, valid), rewards, lesson.weight))
-    return fit(choices, model.ranker, _RANKER_L2, model.ranker)
