@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from running import RUNS, Run, measure
+from running import RUNS, Run, cost, measure, percent
+from timing import print_header, print_row
 
 from hybridsp import KnowledgeBase
 from hybridsp.data import read_examples
@@ -35,16 +36,21 @@ def all_runs(data: Path) -> Iterator[Run]:
     prototypes = (*dcs, "--lexicon", str(PROTOTYPES))
     yield on_facts("geoquery-hybrid-answers", geobase, geoquery, answers)
     yield on_facts("geoquery-hybrid-forms", geobase, geoquery, forms)
+    for seed in ("1", "2"):
+        yield on_facts(f"geoquery-seed-{seed}", geobase, geoquery, (*answers, "--seed", seed))
+    for name in ("template", "length", "tmcd"):
+        yield on_facts(f"geoquery-{name}", geobase, split(geoquery, name), forms)
     yield on_facts("geoquery-dcs-plain", geobase, geoquery, dcs)
     yield on_facts("geoquery-dcs-prototypes", geobase, geoquery, prototypes)
     yield on_facts("geoquery-ccg", geobase, geoquery, (*forms, "--parser", "ccg"))
     yield on_facts("clarke-dcs-plain", geobase, clarke, dcs)
     yield on_facts("clarke-dcs-prototypes", geobase, clarke, prototypes)
     yield on_facts("enciphered-dcs", geobase, enciphered(clarke, geobase), dcs)
-    yield on_facts("metaqa-dcs", data / "metaqa" / "kb.txt", data / "metaqa", dcs)
-    for domain in OVERNIGHT:
-        folder = data / "overnight" / domain
-        yield on_facts(f"overnight-{domain}-dcs", folder / "kb.ttl", folder, dcs)
+    for parser, options in (("dcs", dcs), ("hybrid", answers)):
+        yield on_facts(f"metaqa-{parser}", data / "metaqa" / "kb.txt", data / "metaqa", options)
+        for domain in OVERNIGHT:
+            folder = data / "overnight" / domain
+            yield on_facts(f"overnight-{parser}-{domain}", folder / "kb.ttl", folder, options)
 
 
 def split(geoquery: Path, name: str) -> Path:
@@ -81,18 +87,26 @@ def enciphered(folder: Path, kb: Path) -> Path:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1)
 def main(data: Path, names: tuple[str, ...]) -> None:
-    click.echo(
-        "| Run | Accuracy | Oracle | Unreachable, lost, misranked | Answered (right) "
-        "| Coverage | Training | Median parse |\n" + "|---" * 8 + "|"
+    print_header(
+        *("Run", "Accuracy", "Each proposer alone", "Exact match", "Oracle"),
+        *("Unreachable, lost, misranked", "Answered (right)", "Calibration error"),
+        *("Training, cores", "Median parse"),
     )
     for run in all_runs(data):
         if run.name.startswith(names or ""):
             f = measure(run)
-            click.echo(
-                f"| `{run.name}` | {f['accuracy']:.1%} | {f['oracle_accuracy']:.1%} "
-                f"| {', '.join(map(str, f['failures'].values()))} "
-                f"| {f['answered']:.0%} ({f['answered_accuracy'] or 0:.1%}) | {f['coverage']}% "
-                f"| {f['minutes']:.1f} min, {f['gigabytes']:.1f} GB | {f['milliseconds']:.0f} ms |"
+            parts = f["proposers"] if len(f["proposers"]) > 1 else {}
+            print_row(
+                f"`{run.name}`",
+                percent(f["accuracy"]),
+                ", ".join(f"{name} {percent(share)}" for name, share in parts.items()),
+                percent(f["exact_match"]),
+                percent(f["oracle_accuracy"]),
+                ", ".join(map(str, f["failures"].values())),
+                f"{percent(f['answered'])} ({percent(f['answered_accuracy'])})",
+                percent(f["calibration_error"]),
+                cost(f),
+                f"{f['milliseconds']:.0f} ms",
             )
 
 

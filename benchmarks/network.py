@@ -14,7 +14,8 @@ from typing import Any
 
 import click
 import networkx as nx
-from running import RUNS, Run, count_ill_typed, measure, score, train
+from running import RUNS, Run, cost, count_ill_typed, measure, percent, score, train
+from timing import print_header, print_row
 
 from hybridsp.data import read_examples, read_paraphrases
 
@@ -89,14 +90,11 @@ def fifth(path: Path) -> Path:
     return target
 
 
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{100 * share:.1f}"
-
-
 def print_table(header: list[str], rows: list[list[str]]) -> None:
     if rows:
-        lines = [header, ["---"] * len(header), *rows]
-        click.echo("\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n")
+        print_header(*header)
+        for row in rows:
+            print_row(*row)
 
 
 def print_runs(figures: dict[str, dict[str, Any]]) -> None:
@@ -113,7 +111,7 @@ def print_runs(figures: dict[str, dict[str, Any]]) -> None:
             f"`{name}`",
             *(percent(f[key]) for key in shares.values()),
             f"{f['ill_typed']} of {f['proposed']}" if "proposed" in f else "",
-            f"{f['minutes']:.1f} min on {f['cores']}, {f['gigabytes']:.1f} GB",
+            cost(f),
         ]
         for name, f in figures.items()
     ]

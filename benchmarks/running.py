@@ -1,7 +1,6 @@
 """Training and scoring one run through the command line. A finished stage is never repeated."""
 
 import json
-import re
 import statistics
 import subprocess
 import sys
@@ -46,12 +45,10 @@ def train(run: Run, model: Path) -> dict[str, Any]:
             time.sleep(0.5)
     if process.returncode:
         raise click.ClickException(f"training failed; see {log}")
-    shares = re.findall(r"([\d.]+)%", log.read_text())
     return {
         "minutes": (time.perf_counter() - started) / 60,
         "cores": len(psutil.Process().cpu_affinity()),
         "gigabytes": peak / 1e9,
-        "coverage": float(shares[-1]) if shares else None,
     }
 
 
@@ -82,6 +79,14 @@ def count_ill_typed(run: Run, model: Path) -> dict[str, Any]:
             except IllTypedError:
                 ill_typed += 1
     return {"proposed": proposed, "ill_typed": ill_typed}
+
+
+def percent(share: float | None) -> str:
+    return "" if share is None else f"{100 * share:.1f}"
+
+
+def cost(figures: dict[str, Any]) -> str:
+    return f"{figures['minutes']:.1f} min on {figures['cores']}, {figures['gigabytes']:.1f} GB"
 
 
 def measure(run: Run, stages=(train, score, time_parses)) -> dict[str, Any]:

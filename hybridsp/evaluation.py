@@ -2,10 +2,11 @@
 
 import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from hybridsp.logic.templates import template
@@ -13,6 +14,7 @@ from hybridsp.logic.terms import Term, constants
 
 OVERALL = "overall"
 
+_BANDS = 10
 _FORM_TOKEN = re.compile(r"[()∧∨¬,λ∃∀]|[^\s()∧∨¬,λ∃∀]+")
 
 
@@ -51,6 +53,9 @@ class Mark(NamedTuple):
     form: FormMark | None = None
     has_right_type: bool | None = None
     has_right_mentions: bool | None = None
+    confidence: float = 0.0
+    alone: Mapping[str, bool] = MappingProxyType({})
+    """For each proposer, whether its own best answer is right."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,10 @@ class Report:
     answered: float
     """How often the status is `answered`."""
     answered_accuracy: float | None
+    calibration_error: float
+    """The mean gap between confidence and accuracy, over ten bands of confidence."""
+    proposers: dict[str, float]
+    """The accuracy that each would have alone."""
     failures: dict[str, int]
     type_accuracy: float | None
     mention_accuracy: float | None
@@ -106,6 +115,11 @@ class Report:
             token_match=_share(form.tokens for form in forms),
             answered=sum(mark.is_answered for mark in marks) / len(marks),
             answered_accuracy=_share(mark.failure is None for mark in marks if mark.is_answered),
+            calibration_error=_calibration_error(marks),
+            proposers={
+                name: sum(mark.alone.get(name, False) for mark in marks) / len(marks)
+                for name in sorted({name for mark in marks for name in mark.alone})
+            },
             failures={failure.value: failures[failure] for failure in kinds},
             type_accuracy=_share(mark.has_right_type for mark in marks),
             mention_accuracy=_share(mark.has_right_mentions for mark in marks),
@@ -121,6 +135,14 @@ def bleu_4(pairs: Iterable[tuple[str, str]]) -> float:
     firsts, seconds = zip(*pairs, strict=True)
     with warnings.catch_warnings(action="ignore"):  # that a score is 0
         return float(corpus_bleu([[_tokens(text)] for text in firsts], list(map(_tokens, seconds))))
+
+
+def _calibration_error(marks: Sequence[Mark]) -> float:
+    gaps: dict[int, float] = defaultdict(float)
+    for mark in marks:
+        band = min(int(mark.confidence * _BANDS), _BANDS - 1)
+        gaps[band] += mark.confidence - (mark.failure is None)
+    return sum(map(abs, gaps.values())) / len(marks)
 
 
 def _tokens(text: str) -> list[str]:

@@ -43,6 +43,13 @@ def test_the_tables_count_only_the_examples_that_have_a_label():
     }
 
 
+def test_calibration_sets_confidence_against_accuracy_in_each_band():
+    wrong = Failure.MISRANKED
+    marks = [(None, 1.0), (wrong, 0.9), (None, 0.55), (wrong, 0.5)]
+    report = Report.of([Mark(failure, confidence=confidence) for failure, confidence in marks])
+    assert report.calibration_error == pytest.approx((0.9 + 0.05) / 4)
+
+
 def test_consistency_is_corpus_bleu():
     assert bleu_4([("p(a, b)", "p ( a , b )")]) == 1
     assert bleu_4([("a b c d e", "a b c d x")]) == pytest.approx(

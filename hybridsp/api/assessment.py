@@ -1,6 +1,7 @@
 """Evaluating a model on examples."""
 
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 
 from hybridsp.api.knowledge import KnowledgeSource, StrPath
@@ -8,7 +9,7 @@ from hybridsp.api.parsing import Parser
 from hybridsp.data import Example, read_examples, read_paraphrases
 from hybridsp.errors import HybridspError, InexpressibleError, QuestionError
 from hybridsp.evaluation import Failure, FormMark, Mark, Report, bleu_4
-from hybridsp.hybrid import Model, Status
+from hybridsp.hybrid import Model, Status, ranking
 from hybridsp.hybrid.candidates import checked
 from hybridsp.logic.templates import question_type
 from hybridsp.logic.terms import Term
@@ -67,8 +68,16 @@ class _Marker:
             form = FormMark(type_ := type_ or str(question_type(lesson.form, roles)))
             if best:
                 form = FormMark.of(type_, best, lesson.form, self._write(best), example.form or "")
-        heads = self._mark_heads(lesson, type_)
-        return Mark(self._failure(lesson, best, forms), status is Status.ANSWERED, form, *heads)
+        pooled = [candidate for reading in parse.readings for candidate in reading.candidates]
+        choices = {p.name: ranking.choice_of(p.name, pooled) for p in self._model.proposers}
+        return Mark(
+            self._failure(lesson, best, forms),
+            status is Status.ANSWERED,
+            form,
+            *self._mark_heads(lesson, type_),
+            parse.readings[0].confidence if best else 0.0,
+            {name: c is not None and self._is_right(lesson, c.form) for name, c in choices.items()},
+        )
 
     def consistency(self, pairs: Sequence[tuple[str, str]]) -> float:
         questions = sorted({question for pair in pairs for question in pair})
@@ -76,13 +85,14 @@ class _Marker:
         forms = {question: self._best_form(question) for question in ahead}
         return bleu_4((forms[first], forms[second]) for first, second in pairs)
 
-    def _failure(self, lesson: Lesson, best: Term | None, forms: Sequence[Term]) -> Failure | None:
-        def is_right(form: Term) -> bool:
-            if lesson.answer is None or self._kb is None:
-                return form == lesson.form
-            denotation = checked(form, {}, self._model.grounding.executor).denotation
-            return denotation is not None and lesson.answer.matches(denotation.items())
+    def _is_right(self, lesson: Lesson, form: Term) -> bool:
+        if lesson.answer is None or self._kb is None:
+            return form == lesson.form
+        denotation = checked(form, {}, self._model.grounding.executor).denotation
+        return denotation is not None and lesson.answer.matches(denotation.items())
 
+    def _failure(self, lesson: Lesson, best: Term | None, forms: Sequence[Term]) -> Failure | None:
+        is_right = partial(self._is_right, lesson)
         if best and is_right(best):
             return None
         if any(map(is_right, forms)):

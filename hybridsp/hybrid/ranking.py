@@ -92,6 +92,15 @@ def rank(
     return sorted(readings, key=lambda reading: -reading.confidence)
 
 
+def choice_of(proposer: str, candidates: Iterable[Candidate]) -> Candidate | None:
+    """What the proposer would answer alone."""
+    own = [candidate for candidate in candidates if proposer in candidate.sources]
+    features: list[Features] = [
+        {("form", proposer): candidate.sources[proposer].log_probability} for candidate in own
+    ]
+    return rank(own, features, prior([proposer]))[0].best if own else None
+
+
 def used_words(question: Question, form: Term) -> set[int]:
     """The positions of the words that name the form's constants."""
     used = set(constants(form))

@@ -30,7 +30,10 @@ def test_either_supervision_trains_the_hybrid_and_ignores_the_other(
         effort=0.3,
     )
     parser = hybridsp.Parser.load(tmp_path / "model")
-    assert hybridsp.evaluate(parser, unseen).accuracy == 1
+    report = hybridsp.evaluate(parser, unseen)
+    assert report.accuracy == report.proposers["dcs"] == 1
+    assert list(report.proposers) == sources
+    assert report.calibration_error < 0.1
     assert parser.parse("Who wrote Hollow Tide?").candidates[0].sources == sources
 
 

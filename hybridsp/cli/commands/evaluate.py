@@ -31,8 +31,10 @@ def evaluate(model: str | None, data: str, as_json: bool, **options: Any) -> Non
 
 
 def _summary(scores: Report) -> str:
+    is_hybrid = len(scores.proposers) > 1
     shares = {
         "accuracy": scores.accuracy,
+        **{f"{name} alone": own for name, own in scores.proposers.items() if is_hybrid},
         "oracle accuracy": scores.oracle_accuracy,
         "exact match": scores.exact_match,
         "token for token": scores.token_match,
@@ -41,6 +43,7 @@ def _summary(scores: Report) -> str:
         "consistency (BLEU-4)": scores.consistency,
         "answered": scores.answered,
         "right when answered": scores.answered_accuracy,
+        "calibration error": scores.calibration_error,
     }
     return display.table(
         [
