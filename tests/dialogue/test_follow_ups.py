@@ -19,6 +19,7 @@ def converse(parser, *questions):
     ("questions", "answer"),
     [
         ((CAPITAL, "and Ohio?"), ["Columbus"]),
+        ((CAPITAL, "what is it for Ohio?"), ["Columbus"]),
         ((CAPITAL, "and Ohio?", "what about New York"), ["Albany"]),
         ((CAPITAL, "which state is it in?"), ["Texas"]),
         (("What is the largest state?", "what is its capital?"), ["Juneau"]),
