@@ -9,7 +9,11 @@ from hybridsp.lexicon import Match, Source
 from hybridsp.lexicon.phrasing import Asks
 from hybridsp.logic.values import Kind
 from hybridsp.resources import ENGLISH_WEIGHTS
-from hybridsp.scoring import Weights
+from hybridsp.scoring import Feature, Weights
+
+_TRUTHS: dict[Feature, float] = {
+    ("Asks", asks, "truth"): 3.0 if asks is Asks.TRUTH else -4.0 for asks in Asks
+}
 
 PRIOR = Weights(
     {
@@ -86,7 +90,7 @@ PRIOR = Weights(
         ("Rel", Rule.BOUND_COUNT, LEFT): -2.0,
         ("Rel", Rule.COMPARE_COUNT, LEFT): -2.0,
         ("Category", "sum how many"): -1.0,
-        **{("Asks", asks, "truth"): 3.0 if asks is Asks.TRUTH else -4.0 for asks in Asks},
+        **_TRUTHS,
         ("Asks", Asks.NUMBER, Kind.NUMBER): 2.0,
         ("Asks", Asks.ENTITY, Kind.ENTITY): 1.0,
         ("Asks", Asks.PERSON, Kind.ENTITY): 1.0,

@@ -45,7 +45,7 @@ def trusted(weights: Weights, proposers: Sequence[str]) -> Weights:
     if "dcs" not in proposers or weights != prior(proposers):
         return weights
     others = {("answer", name): _WEIGHT_OF_A_NOVICE for name in proposers if name != "dcs"}
-    return Weights({("form", "dcs"): 1.0} | others)
+    return Weights([(("form", "dcs"), 1.0), *others.items()])
 
 
 def describe(

@@ -107,7 +107,9 @@ class Profiles:
 
     def _numbers(self, name: str) -> NDArray[np.float64]:
         dictionary, codes = self._kb.dictionary, self._kb.relations[Predicate(name, 2)].columns[1]
-        return dictionary.magnitudes[codes[dictionary.kinds[codes] == KIND_CODES[Kind.NUMBER]]]
+        is_number = dictionary.kinds[codes] == KIND_CODES[Kind.NUMBER]
+        numbers: NDArray[np.float64] = dictionary.magnitudes[codes[is_number]]
+        return numbers
 
     def _holds_years(self, name: str) -> bool:
         numbers = self._numbers(name)
