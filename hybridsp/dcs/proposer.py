@@ -30,7 +30,7 @@ WIDEST_BEAM = Beam(width=200, margin=30.0)
 
 # A tree this far below the best has too little probability to be worth executing.
 _NEGLIGIBLE = 6.0
-_MIN_EXECUTED = 5
+_MIN_EXECUTED = 10
 _MAX_EXECUTED = 30
 _DERIVATIONS_PER_MEANING = 5
 # Up to here all questions share one grammar, and so its caches. Beyond, each has its shortlist's.
