@@ -105,6 +105,7 @@ def print_runs(figures: dict[str, dict[str, Any]]) -> None:
         "Type": "type_accuracy",
         "Mentions": "mention_accuracy",
         "BLEU-4": "consistency",
+        "By chance": "chance_consistency",
     }
     rows = [
         [

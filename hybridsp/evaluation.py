@@ -98,10 +98,14 @@ class Report:
     """How often the network marks all of a question's mentions, and nothing else."""
     consistency: float | None
     """BLEU-4 between the forms of paraphrases."""
+    chance_consistency: float | None
+    """The same between unrelated questions. One form for every question would score 1 in both."""
     by_type: dict[str, FormScores]
 
     @classmethod
-    def of(cls, marks: Sequence[Mark], consistency: float | None = None) -> "Report":
+    def of(
+        cls, marks: Sequence[Mark], paraphrase_forms: Sequence[tuple[str, str]] = ()
+    ) -> "Report":
         failures = Counter(mark.failure for mark in marks)
         forms = [mark.form for mark in marks if mark.form]
         types = {name: [f for f in forms if f.type == name] for name in {f.type for f in forms}}
@@ -123,7 +127,8 @@ class Report:
             failures={failure.value: failures[failure] for failure in kinds},
             type_accuracy=_share(mark.has_right_type for mark in marks),
             mention_accuracy=_share(mark.has_right_mentions for mark in marks),
-            consistency=consistency,
+            consistency=bleu_4(paraphrase_forms) if paraphrase_forms else None,
+            chance_consistency=bleu_4(_mismatched(paraphrase_forms)) if paraphrase_forms else None,
             by_type={name: FormScores.of(group) for name, group in groups if group},
         )
 
@@ -143,6 +148,11 @@ def _calibration_error(marks: Sequence[Mark]) -> float:
         band = min(int(mark.confidence * _BANDS), _BANDS - 1)
         gaps[band] += mark.confidence - (mark.failure is None)
     return sum(map(abs, gaps.values())) / len(marks)
+
+
+def _mismatched(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Each first with the second from half a list away, since neighbours are often related."""
+    return [(first, pairs[n - len(pairs) // 2][1]) for n, (first, _) in enumerate(pairs)]
 
 
 def _tokens(text: str) -> list[str]:

@@ -50,6 +50,13 @@ def test_calibration_sets_confidence_against_accuracy_in_each_band():
     assert report.calibration_error == pytest.approx((0.9 + 0.05) / 4)
 
 
+def test_one_form_for_every_question_is_consistent_by_chance():
+    one, other = "a b c d", "e f g h"
+    collapsed, sound = (Report.of([Mark(None)], [(one, one), (f, f)]) for f in (one, other))
+    assert (collapsed.consistency, collapsed.chance_consistency) == (1, 1)
+    assert (sound.consistency, sound.chance_consistency) == (1, 0)
+
+
 def test_consistency_is_corpus_bleu():
     assert bleu_4([("p(a, b)", "p ( a , b )")]) == 1
     assert bleu_4([("a b c d e", "a b c d x")]) == pytest.approx(

@@ -8,7 +8,7 @@ from hybridsp.api.knowledge import KnowledgeSource, StrPath
 from hybridsp.api.parsing import Parser
 from hybridsp.data import Example, read_examples, read_paraphrases
 from hybridsp.errors import HybridspError, InexpressibleError, QuestionError
-from hybridsp.evaluation import Failure, FormMark, Mark, Report, bleu_4
+from hybridsp.evaluation import Failure, FormMark, Mark, Report
 from hybridsp.hybrid import Model, Status, ranking
 from hybridsp.hybrid.candidates import checked
 from hybridsp.logic.templates import question_type
@@ -44,7 +44,7 @@ def evaluate(
     marker = _Marker(trained, notation or "lambda", quick)
     read_ahead = trained.read_ahead(examples, lambda example: example.question)
     marks = list(map(marker.mark, track(read_ahead, "Evaluating", len(examples)), lessons))
-    return Report.of(marks, marker.consistency(pairs) if pairs else None)
+    return Report.of(marks, marker.forms_of(pairs))
 
 
 class _Marker:
@@ -79,11 +79,13 @@ class _Marker:
             {name: c is not None and self._is_right(lesson, c.form) for name, c in choices.items()},
         )
 
-    def consistency(self, pairs: Sequence[tuple[str, str]]) -> float:
+    def forms_of(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        if not pairs:
+            return []
         questions = sorted({question for pair in pairs for question in pair})
         ahead = track(self._model.read_ahead(questions, str), "Paraphrases", len(questions))
         forms = {question: self._best_form(question) for question in ahead}
-        return bleu_4((forms[first], forms[second]) for first, second in pairs)
+        return [(forms[first], forms[second]) for first, second in pairs]
 
     def _is_right(self, lesson: Lesson, form: Term) -> bool:
         if lesson.answer is None or self._kb is None:

@@ -1,6 +1,7 @@
 """The two halves of Equation 14: the multi-task loss of a batch, and that of paraphrase pairs."""
 
 from collections.abc import Sequence
+from math import exp
 
 import torch
 from torch import Tensor
@@ -49,8 +50,9 @@ def consistency_loss(network: Network, pairs: Sequence[Pair]) -> Tensor:
             memory, table = network.memory(first), network.decoder.steps()
             decoded = beam_search(network, firsts, memory, table, schema=None, width=1)
             for group, found, source in zip(groups, decoded, seconds, strict=True):
+                sure = (f for f, p in found.items() if exp(p) >= settings.paraphrase_confidence)
                 # A form with a name that the second question lacks has nothing to teach it.
-                group += filter(None, (Target.of(f, source, settings.max_steps) for f in found))
+                group += filter(None, (Target.of(f, source, settings.max_steps) for f in sure))
     second = network.train(was_training)(network.questions([source.ids for source in seconds]))
     forms = form_losses(network, second, groups)
     types = type_consistency_loss(first.types, second.types)

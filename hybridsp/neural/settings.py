@@ -36,6 +36,9 @@ class NetworkSettings:
     tag_weight: float = 0.5  # β
     paraphrase_form_weight: float = 0.1  # λ₁
     paraphrase_type_weight: float = 0.1  # λ₂
+    paraphrase_confidence: float = 0.7
+    """The least probability of a form that is taught to a paraphrase. With none, the network
+    learns to be consistent by giving one form to every question that it does not understand."""
     mean_losses: bool = False
     """Divide the form and tag losses by their lengths, as the paper does. The type loss then
     drowns them on small data."""
@@ -92,6 +95,7 @@ PRESETS = {
         tagged_spans=False,
         gazetteer=False,
         history=False,
+        paraphrase_confidence=0.0,
         mean_losses=True,
         updates=700,
     ),

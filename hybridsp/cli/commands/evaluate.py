@@ -41,6 +41,7 @@ def _summary(scores: Report) -> str:
         "question type": scores.type_accuracy,
         "mentions": scores.mention_accuracy,
         "consistency (BLEU-4)": scores.consistency,
+        "the same, by chance": scores.chance_consistency,
         "answered": scores.answered,
         "right when answered": scores.answered_accuracy,
         "calibration error": scores.calibration_error,
