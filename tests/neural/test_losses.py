@@ -1,4 +1,5 @@
 from copy import deepcopy
+from dataclasses import replace
 from math import exp, log
 
 import pytest
@@ -122,6 +123,15 @@ def test_the_second_of_a_pair_is_taught_the_form_and_type_of_the_first(toy):
     losses = consistency_loss(network, [(first.question, second) for second in seconds])
     expected = [0.1 * form + 0.1 * kl for form, kl in zip(forms, divergences, strict=True)]
     assert losses.tolist() == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize(("confidence", "is_taught"), [(0.0, True), (0.999, False)])
+def test_a_form_that_the_network_is_unsure_of_is_not_taught(with_facts, confidence, is_taught):
+    network = deepcopy(with_facts.proposer.network)
+    settings = network.settings.without(["paraphrase-type"])
+    network.settings = replace(settings, paraphrase_confidence=confidence)
+    pairs = [(with_facts.link("capital many utah is border"), with_facts.link("so utah"))]
+    assert (consistency_loss(network, pairs).item() > 0) == is_taught
 
 
 def test_the_first_of_a_pair_gets_no_gradient(with_facts):
