@@ -12,7 +12,7 @@ import pyoxigraph
 from timing import Clock
 
 from hybridsp import KnowledgeBase
-from hybridsp.notation.queries.sql_mapping import PlainLayout
+from hybridsp.notation.sql.mapping import PlainLayout
 
 Run = Callable[[str], list[Any]]
 

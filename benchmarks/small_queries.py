@@ -20,8 +20,9 @@ from timing import Clock, command_line, comparable, print_header, print_row, tim
 
 from hybridsp import KnowledgeBase, execute
 from hybridsp.execution import Executor
-from hybridsp.notation import prolog_reader, read, write
+from hybridsp.notation import read, write
 from hybridsp.notation.names import names_of
+from hybridsp.notation.prolog import reader as prolog_reader
 
 WARM_UP = "answer(A,(lake(A),lake(A)))"
 REPEATS = 3

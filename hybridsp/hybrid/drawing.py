@@ -12,7 +12,7 @@ from hybridsp.logic.terms import Const, Term
 from hybridsp.logic.trees import Aggregate, Builtin, Execute, Head, Join, Predicate, Relation, Tree
 from hybridsp.logic.values import Entity
 from hybridsp.notation import write_expression
-from hybridsp.notation.dcs_raising import raise_form
+from hybridsp.notation.dcs.raising import raise_form
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Readers and writers of the notations. `docs/notations.md` is their reference.
 
-Each is imported when it is first used, so that writing a form never loads the parser.
+Each notation is a subpackage, whose `reader` and `writer` are imported when they are first used,
+so that writing a form never loads the parser.
 """
 
 from collections.abc import Iterator
@@ -32,8 +33,6 @@ __all__ = [
 NOTATIONS = ("lambda", "dcs", "prolog", "funql", "mspars", "sparql")
 OUTPUT_NOTATIONS = (*NOTATIONS, "sql", "english")
 """The last two can only be written."""
-
-_module = cache(import_module)
 
 
 def read(text: str, notation: str = "lambda", kb: KnowledgeBase | None = None) -> Term:
@@ -99,13 +98,19 @@ def _read(notation: str, text: str, names: Names) -> Term:
     return form
 
 
+@cache
+def _module(notation: str, role: str) -> ModuleType:
+    package = "lambda_calculus" if notation == "lambda" else notation
+    return import_module(f"{__name__}.{package}.{role}")
+
+
 @contextmanager
 def _using(notation: str, role: str) -> Iterator[ModuleType]:
     choices = NOTATIONS if role == "reader" else OUTPUT_NOTATIONS
     if notation not in choices:
         raise FormError(f"unknown notation {notation!r}; choose {either(list(choices))}")
     try:
-        yield _module(f"{__name__}.{notation}_{role}")
+        yield _module(notation, role)
     except InexpressibleError as error:
         raise InexpressibleError(f"{notation} cannot express this form: {error}") from None
     except RecursionError:  # a short text can still reduce to a very deep term

@@ -2,8 +2,8 @@
 
 import re
 
-from hybridsp.notation.geoquery_words import ANY, ID_SUFFIX, NOT_NAMES, identified
-from hybridsp.notation.lambda_words import KEYWORDS
+from hybridsp.notation.geoquery.words import ANY, ID_SUFFIX, NOT_NAMES, identified
+from hybridsp.notation.lambda_calculus.words import KEYWORDS
 from hybridsp.notation.names import EXACT, KnownNames, Reference
 from hybridsp.notation.prepared import DATE, NUMBER, QUOTED, Hole, Holes, literal_hole
 from hybridsp.notation.tokens import BOOLEANS, unquote

@@ -15,11 +15,11 @@ from hybridsp.kb.loaders.table_facts import add_tables, row_id
 from hybridsp.logic.terms import Term
 from hybridsp.logic.values import Entity, Kind, Value
 from hybridsp.notation.names import names_of
-from hybridsp.notation.queries.postgres_mapping import NOTE, ServerTable
-from hybridsp.notation.queries.spellings import PLAIN, find_spellings
-from hybridsp.notation.queries.sql_choice import sql_mapping
-from hybridsp.notation.queries.sql_mapping import Space
-from hybridsp.notation.sql_writer import select
+from hybridsp.notation.sql.choice import sql_mapping
+from hybridsp.notation.sql.mapping import Space
+from hybridsp.notation.sql.postgres_mapping import NOTE, ServerTable
+from hybridsp.notation.sql.spellings import PLAIN, find_spellings
+from hybridsp.notation.sql.writer import select
 from hybridsp.remote.address import Address
 from hybridsp.remote.catalog import read_catalog
 from hybridsp.remote.database import Database

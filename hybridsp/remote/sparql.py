@@ -14,8 +14,8 @@ from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.terms import Term
 from hybridsp.logic.values import Value
 from hybridsp.notation.queries.planner import plan
-from hybridsp.notation.queries.rdf_mapping import graph_mapping
-from hybridsp.notation.sparql_writer import select
+from hybridsp.notation.sparql.rdf_mapping import graph_mapping
+from hybridsp.notation.sparql.writer import select
 from hybridsp.remote import virtuoso
 from hybridsp.remote.address import Address
 from hybridsp.remote.endpoint import Endpoint, value_of

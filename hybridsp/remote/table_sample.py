@@ -16,9 +16,9 @@ from hybridsp.kb.loaders.settings import Entry, Section, Settings
 from hybridsp.kb.loaders.stored import plain_cells
 from hybridsp.kb.loaders.table import Table
 from hybridsp.logic.values import Kind
-from hybridsp.notation.queries import sql_terms as sql
-from hybridsp.notation.queries.postgres_mapping import ROW_ADDRESS, cast_column
-from hybridsp.notation.queries.sql_terms import Sql
+from hybridsp.notation.sql import terms as sql
+from hybridsp.notation.sql.postgres_mapping import ROW_ADDRESS, cast_column
+from hybridsp.notation.sql.terms import Sql
 from hybridsp.progress import track
 from hybridsp.remote.catalog import Listing
 from hybridsp.remote.database import Database

@@ -1,6 +1,5 @@
 """A form that is reused for a text of the same shape is the one that reading it would give."""
 
-from importlib import import_module
 from itertools import product
 from random import Random
 
@@ -11,10 +10,14 @@ from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
 from hybridsp.logic.values import Entity
 from hybridsp.notation import read
+from hybridsp.notation.funql import reader as funql
 from hybridsp.notation.holes import HOLES
+from hybridsp.notation.lambda_calculus import reader as lambda_calculus
 from hybridsp.notation.names import KnownNames, names_of
 from hybridsp.notation.prepared import PreparedReader
+from hybridsp.notation.prolog import reader as prolog
 
+PLAIN_READERS = {"lambda": lambda_calculus.read, "prolog": prolog.read, "funql": funql.read}
 NAMES = ["texas", "alaska", '"New Mexico"', "colorado", "washington", "austin", "pasadena", "TX"]
 NAMES += ["state:colorado", "river:colorado", "<https://example.org/state/texas>", 'text:"CA"']
 NAMES += ["x", "state", "true", "atlantis", "7", "1959-01-03"]
@@ -58,7 +61,7 @@ def outcome(reader, *arguments):
 
 @pytest.mark.parametrize(("notation", "shape", "fillers"), SHAPES)
 def test_reuse_changes_no_form_and_no_error(notation, shape, fillers, kb):
-    plain = import_module(f"hybridsp.notation.{notation}_reader").read
+    plain = PLAIN_READERS[notation]
     texts = [shape.format(*pair) for pair in product(fillers, repeat=2)]
     expected = {text: outcome(plain, text, names_of(kb)) for text in texts}
     for seed in range(2):
@@ -76,7 +79,7 @@ def test_reuse_changes_no_form_and_no_error(notation, shape, fillers, kb):
     ],
 )
 def test_a_shape_is_read_once(notation, shape, kb):
-    plain, texts = import_module(f"hybridsp.notation.{notation}_reader").read, []
+    plain, texts = PLAIN_READERS[notation], []
 
     def counting(text, names):
         texts.append(text)
@@ -94,6 +97,5 @@ def test_a_name_that_is_also_a_variable_or_a_keyword_is_not_replaced():
     kb = KnowledgeBase(facts)
     for text in ("λx.sequel(x, {})", "λfilm.sequel(film, {})", "{{film : sequel(film, {})}}"):
         for name in ("other", "y", "x", "film", "not", "Film"):
-            plain = import_module("hybridsp.notation.lambda_reader").read
-            expected = outcome(plain, text.format(name), KnownNames(kb))
+            expected = outcome(lambda_calculus.read, text.format(name), KnownNames(kb))
             assert outcome(read, text.format(name), "lambda", kb) == expected

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.terms import Const, Term, map_children
 from hybridsp.logic.values import Entity, Value
-from hybridsp.notation.queries.sparql_terms import rdf_literal
+from hybridsp.notation.sparql.terms import rdf_literal
 from tests.oracles.random_terms import random_term
 from tests.oracles.random_worlds import random_world
 

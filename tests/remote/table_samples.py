@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from hybridsp.logic.values import Kind
-from hybridsp.notation.queries import sql_terms
+from hybridsp.notation.sql import terms as sql
 from tests.oracles.random_worlds import VALUES
 from tests.remote.samples import DISTANCE, NAMES, TEXTS
 
@@ -53,7 +53,7 @@ def script(seed: int) -> str:
     for name, rows in random_tables(seed).items():
         statements.append(f"CREATE TABLE {name} ({_HEADERS[name]})")
         for row in rows:
-            cells = ("NULL" if cell is None else sql_terms.literal(cell).sql() for cell in row)
+            cells = ("NULL" if cell is None else sql.literal(cell).sql() for cell in row)
             statements.append(f"INSERT INTO {name} VALUES ({', '.join(cells)})")
     return ";\n".join(statements)
 

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 import pytest
 
 from hybridsp import KnowledgeBase, Parser, notation
-from hybridsp.notation.queries import sql_terms as sql
+from hybridsp.notation.sql import terms as sql
 from tests.remote.engines import Oxigraph, Sqlite, answer, assert_agrees
 
 _QUESTIONS = Path(__file__).parents[2] / "benchmarks" / "user_questions"

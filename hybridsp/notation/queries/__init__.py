@@ -1,1 +1,1 @@
-"""What the SPARQL and SQL writers share: a plan of joins, and where the facts are kept."""
+"""What the SPARQL and SQL writers share: a plan of joins, and the names in it."""

@@ -1,0 +1,1 @@
+"""Dependency-based compositional semantics: trees in angle brackets."""

@@ -1,0 +1,1 @@
+"""The verbaliser. English is written and never read."""

@@ -1,0 +1,1 @@
+"""FunQL, the variable-free notation of GeoQuery."""

@@ -1,0 +1,1 @@
+"""What the Prolog and FunQL notations share."""

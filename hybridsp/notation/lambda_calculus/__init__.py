@@ -1,0 +1,1 @@
+"""The lambda notation, whose own name Python reserves."""

@@ -1,0 +1,1 @@
+"""The lambda forms of MSParS."""

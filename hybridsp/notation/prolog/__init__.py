@@ -1,0 +1,1 @@
+"""The Prolog queries of GeoQuery."""

@@ -1,0 +1,1 @@
+"""SPARQL: its reader, its writer, and which triples hold a knowledge base's facts."""

@@ -1,0 +1,1 @@
+"""SQL: its writer, and which tables hold a knowledge base's facts."""
