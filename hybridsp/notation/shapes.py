@@ -45,13 +45,13 @@ def open_answer(form: Term) -> tuple[Free, Term]:
     return variable, op("=", variable, form) if is_value else apply(form, variable)
 
 
-def open_table(table: Term) -> tuple[list[Free], Term]:
+def open_relation(relation: Term) -> tuple[list[Free], Term]:
     """Fresh variables for all places of a relation, and the formula over them."""
     variables = []
-    while isinstance(table, Lam) or is_superlative(table):
-        variable, table = open_set(table)
+    while isinstance(relation, Lam) or is_superlative(relation):
+        variable, relation = open_set(relation)
         variables.append(variable)
-    return variables, table
+    return variables, relation
 
 
 def is_superlative(term: Term) -> bool:
@@ -62,15 +62,15 @@ def is_aggregate(term: Term) -> bool:
     return isinstance(term, Op) and OPERATORS[term.operator].result is INDIVIDUAL
 
 
-def flatten(formula: Term) -> list[Term]:
+def open_conjuncts(formula: Term) -> list[Term]:
     """The conjuncts of a formula, with a fresh variable for each existential quantifier."""
     parts = []
     for part in conjuncts(formula):
         match part:
             case Op("exists", (members,)):
-                parts += flatten(open_set(members)[1])
+                parts += open_conjuncts(open_set(members)[1])
             case Op("and"):
-                parts += flatten(part)
+                parts += open_conjuncts(part)
             case _:
                 parts.append(part)
     return parts

@@ -26,12 +26,12 @@ from hybridsp.logic.types import TRUTH
 from hybridsp.notation.shapes import (
     Branches,
     counted_in,
-    flatten,
     is_aggregate,
     only_about,
     open_answer,
+    open_conjuncts,
+    open_relation,
     open_set,
-    open_table,
     partition,
 )
 
@@ -59,7 +59,7 @@ def raise_form(form: Term) -> Tree:
 def _set(variable: Free, formula: Term, marking: _Marking | None = None) -> Tree:
     """The tree whose root ranges over a formula's variable."""
     statements, parts = partition(conjuncts(formula), lambda part: not part.free)
-    builder = _Builder(flatten(conjoin(parts)), marking)
+    builder = _Builder(open_conjuncts(conjoin(parts)), marking)
     tree = builder.node(variable)
     builder.finish()
     if statements and not tree.edges and tree.head is Builtin.NULL:
@@ -286,9 +286,8 @@ def _summarised(aggregate: Term, judge: Tree) -> tuple[Term, _Marking] | None:
     """The path to the values of a member's sum or average, and the mark that judges the result."""
     if not (isinstance(aggregate, Op) and aggregate.operator in AGGREGATES):
         return None
-    variables, formula = open_table(aggregate.children[0])
-    roots = [p for p in conjuncts(formula) if isinstance(p, Atom) and p.children == (*variables,)]
-    if len(variables) != 2 or not roots:
+    variables, formula = open_relation(aggregate.children[0])
+    if len(variables) != 2 or not _atoms_over(variables, formula):
         return None
     child = Tree(Builtin(aggregate.operator)).attach(Mark.COMPARE, judge)
     return formula, _Marking(variables[1], Mark.COMPARE, child, is_degree=True)
@@ -296,8 +295,8 @@ def _summarised(aggregate: Term, judge: Tree) -> tuple[Term, _Marking] | None:
 
 def _aggregate(aggregate: Term) -> Tree:
     assert isinstance(aggregate, Op)
-    variables, formula = open_table(only_about(None, aggregate).children[0])
-    roots = [p for p in conjuncts(formula) if isinstance(p, Atom) and p.children == (*variables,)]
+    variables, formula = open_relation(only_about(None, aggregate).children[0])
+    roots = _atoms_over(variables, formula)
     if roots and len(variables) > 1:
         table = _table(roots[0], [part for part in conjuncts(formula) if part != roots[0]])
     elif len(variables) == 1 or aggregate.operator in ("min", "max"):
@@ -307,10 +306,15 @@ def _aggregate(aggregate: Term) -> Tree:
     return NULL.attach(Join(1, 2), Tree(Builtin(aggregate.operator)).attach(_SAME, _sigma(table)))
 
 
+def _atoms_over(variables: list[Free], formula: Term) -> list[Atom]:
+    """The conjuncts whose arguments are just these variables, in this order."""
+    return [p for p in conjuncts(formula) if isinstance(p, Atom) and p.children == (*variables,)]
+
+
 def _table(root: Atom, conditions: list[Term]) -> Tree:
     """The tree for the rows of a predicate that meet some conditions."""
     statements, parts = partition(conditions, lambda part: not part.free)
-    builder = _Builder(flatten(conjoin(parts)), None)
+    builder = _Builder(open_conjuncts(conjoin(parts)), None)
     tree = builder.predicate(Predicate(root.predicate, len(root.arguments)), root.arguments)
     builder.finish()
     return _with_statements(tree, statements)

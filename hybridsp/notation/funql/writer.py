@@ -40,11 +40,11 @@ from hybridsp.notation.names import Names
 from hybridsp.notation.shapes import (
     Branches,
     at_first_rank,
-    flatten,
     only_about,
     open_answer,
+    open_conjuncts,
+    open_relation,
     open_set,
-    open_table,
     partition,
 )
 from hybridsp.notation.tokens import quote
@@ -69,7 +69,7 @@ class _Writer:
 
     def members(self, variable: Free, formula: Term, *also: str) -> str:
         """The set of a formula's one variable, cut down to some other sets."""
-        branches = Branches(flatten(only_about(variable, formula)))
+        branches = Branches(open_conjuncts(only_about(variable, formula)))
         if branches.take_if(FALSE.__eq__):
             return f"exclude({_ALL}, {_ALL})"
         text = self._set(variable, branches.take(variable), branches, also)
@@ -129,7 +129,7 @@ class _Writer:
 
     def _aggregate(self, aggregate: Op) -> str:
         name = aggregate.operator
-        (*keys, value), formula = open_table(only_about(None, aggregate).children[0])
+        (*keys, value), formula = open_relation(only_about(None, aggregate).children[0])
         if name == "count":
             return f"count({self.members(value, formula)})"
         if name in SIZE_WORDS and is_own_degree(value, formula, self._names):

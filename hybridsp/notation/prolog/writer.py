@@ -35,12 +35,12 @@ from hybridsp.notation.geoquery.words import (
 from hybridsp.notation.names import Names
 from hybridsp.notation.shapes import (
     at_first_rank,
-    flatten,
     is_aggregate,
     only_about,
     open_answer,
+    open_conjuncts,
+    open_relation,
     open_set,
-    open_table,
 )
 
 _RESERVED = (*NOT_NAMES, *RELATION_WORDS, "const")
@@ -63,7 +63,7 @@ class _Writer:
     def goal(self, formula: Term, bound: set[Free], *, binding: Iterable[Free] = ()) -> str:
         """One goal for a formula. The variables that it binds are added to `bound`."""
         variables: dict[Term, Term] = {}
-        pending = [step for part in flatten(formula) for step in _steps(part, variables)]
+        pending = [step for part in open_conjuncts(formula) for step in _steps(part, variables)]
         goals = []
         while pending:
             ready = [part for part in pending if _is_ready(part, bound)]
@@ -107,7 +107,7 @@ class _Writer:
 
     def _aggregate(self, aggregate: Op, result: Free, bound: set[Free]) -> str:
         name = aggregate.operator
-        variables, formula = open_table(aggregate.arguments[0])
+        variables, formula = open_relation(aggregate.arguments[0])
         value = variables[-1]
         if name in SIZE_WORDS and not aggregate.free and is_own_degree(value, formula, self._names):
             formula = substitute(formula, {value: result})
@@ -127,7 +127,9 @@ class _Writer:
             both = op("and", by_count.conditions, by_count.link)
             return self._isolated(by_count.word, [member, by_count.counted], both)
         word = superlative_word(operator, member, degree, measure)
-        binds_member = any(_is_ready(p, set()) and member in p.free for p in flatten(conditions))
+        binds_member = any(
+            _is_ready(p, set()) and member in p.free for p in open_conjuncts(conditions)
+        )
         if word and binds_member and not is_own_degree(member, conditions, self._names):
             return self._isolated(word, [member], conditions)
         both = op("and", conditions, measure)

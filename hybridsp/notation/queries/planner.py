@@ -48,12 +48,11 @@ from hybridsp.notation.queries.rewriting import (
     is_comparison,
     is_flat,
     is_value,
-    open_conjuncts,
-    open_relation,
     supplied,
     without_most,
     without_views,
 )
+from hybridsp.notation.shapes import open_conjuncts, open_relation
 
 # Each superlative repeats what it ranks, so that nesting them doubles the query.
 _MAX_STEPS = 5_000

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from hybridsp.logic.operators import MIRRORED, OPERATORS, SUPERLATIVES, conjoin, exists, op
+from hybridsp.logic.operators import MIRRORED, conjoin, exists, op
 from hybridsp.logic.terms import (
     App,
     Atom,
@@ -19,7 +19,7 @@ from hybridsp.logic.terms import (
     map_children,
 )
 from hybridsp.logic.trees import Predicate
-from hybridsp.logic.types import INDIVIDUAL
+from hybridsp.notation.shapes import is_aggregate, open_conjuncts
 
 
 def without_most(term: Term) -> Term:
@@ -30,25 +30,6 @@ def without_most(term: Term) -> Term:
     restrictor, scope = map(body_of, term.arguments)
     counts = (op("count", Lam(op("and", restrictor, part))) for part in (scope, op("not", scope)))
     return op(">", *counts)
-
-
-def open_relation(relation: Term) -> tuple[list[Free], Term]:
-    """A fresh variable for each place, and the formula over them."""
-    variables = []
-    while isinstance(relation, Lam) or _is(relation, *SUPERLATIVES):
-        variables.append(fresh())
-        relation = apply(relation, variables[-1])
-    return variables, relation
-
-
-def open_conjuncts(formula: Term) -> list[Term]:
-    """The parts that must all hold, with fresh variables for those that `exists` binds."""
-    match formula:
-        case Op("and", parts):
-            return [conjunct for part in parts for conjunct in open_conjuncts(part)]
-        case Op("exists", (members,)):
-            return open_conjuncts(apply(members, fresh()))
-    return [formula]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -76,13 +57,13 @@ def _is_lookup(formula: Term, bound: frozenset[Free]) -> bool:
 
 
 def is_value(term: Term) -> bool:
-    return isinstance(term, Const) or _is_aggregate(term)
+    return isinstance(term, Const) or is_aggregate(term)
 
 
 def is_comparison(formula: Term) -> bool:
     """Whether a formula only compares variables and constants."""
     if _is(formula, *MIRRORED):
-        return not any(map(_is_aggregate, formula.children))
+        return not any(map(is_aggregate, formula.children))
     return _is(formula, "and", "or", "not") and all(map(is_comparison, formula.children))
 
 
@@ -91,12 +72,8 @@ def is_flat(formula: Term) -> bool:
     if isinstance(formula, Lam) or _is(formula, "and", "exists"):
         return all(map(is_flat, formula.children))
     if isinstance(formula, Atom):
-        return not any(map(_is_aggregate, formula.arguments))
+        return not any(map(is_aggregate, formula.arguments))
     return is_comparison(formula) and not _is(formula, "or")
-
-
-def _is_aggregate(term: Term) -> bool:
-    return isinstance(term, Op) and OPERATORS[term.operator].result is INDIVIDUAL
 
 
 def _is(term: Term, *operators: str) -> bool:
@@ -115,7 +92,7 @@ def without_views(term: Term, definitions: Mapping[Predicate, Term]) -> Term:
     if definition is None:
         return term
     # An aggregate that has no value must fail the whole atom, so it goes in by way of a variable.
-    named = {fresh(): value for value in term.arguments if _is_aggregate(value)}
+    named = {fresh(): value for value in term.arguments if is_aggregate(value)}
     names = {value: variable for variable, value in named.items()}
     arguments = [names.get(argument, argument) for argument in term.arguments]
     body = apply(without_views(definition, definitions), *arguments)
