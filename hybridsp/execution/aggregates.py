@@ -11,7 +11,7 @@ from hybridsp.execution.members import Mask
 from hybridsp.kb.arrays import run_starts
 from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
 from hybridsp.kb.relation import row_keys
-from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST
+from hybridsp.logic.operators import CUTOFFS, EXTREMES, LARGEST_FIRST
 from hybridsp.logic.values import Kind
 
 Floats = NDArray[np.float64]
@@ -19,7 +19,6 @@ Floats = NDArray[np.float64]
 NO_VALUE = -1
 """The code for the average, minimum or maximum of nothing. It equals no value, itself included."""
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-EXTREMES = {"max": "argmax", "min": "argmin"}
 
 # What a double holds for certain, so that 0.1 + 0.2 is 0.3.
 _SIGNIFICANT_DIGITS = 15

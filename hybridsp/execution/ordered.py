@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hybridsp.execution import aggregates
-from hybridsp.execution.aggregates import EXTREMES, NO_VALUE, ORDERS, Floats, is_decided
+from hybridsp.execution.aggregates import NO_VALUE, ORDERS, Floats, is_decided
 from hybridsp.execution.indexes import Link, Pairs
 from hybridsp.execution.joins import Joins, ranked_rows
 from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.execution.planning import estimate
 from hybridsp.execution.steps import Limit, Step, as_limit, as_measured_step, as_step, outer_place
 from hybridsp.kb.dictionary import Codes, Dictionary
-from hybridsp.logic.operators import LARGEST_FIRST, conjoin, conjuncts
+from hybridsp.logic.operators import EXTREMES, LARGEST_FIRST, conjoin, conjuncts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, body_of
 
 if TYPE_CHECKING:

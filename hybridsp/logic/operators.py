@@ -48,6 +48,8 @@ class Operator:
 
 
 AGGREGATES = ("sum", "average", "min", "max")
+EXTREMES = {"max": "argmax", "min": "argmin"}
+"""The aggregates that give a best degree, each with the superlative that gives who has it."""
 CUTOFFS = {"top": "argmax", "bottom": "argmin"}
 """The superlatives that keep the best k members, each with what it is when k is 1."""
 SUPERLATIVES = ("argmax", "argmin", *CUTOFFS)

@@ -59,11 +59,11 @@ def _check_arguments(
             continue
         fits = parameter.accepts(found)
         if not fits or (
-            found is INDIVIDUAL and parameter is Parameter.RANK and not _is_rank(argument)
+            found is INDIVIDUAL and parameter is Parameter.RANK and not is_rank(argument)
         ):
             expectation = f"argument {position} of {name} must be {parameter.value}"
             raise IllTypedError(expectation + ("" if fits else f", but it is {describe(found)}"))
 
 
-def _is_rank(term: Term) -> bool:
+def is_rank(term: Term) -> bool:
     return isinstance(term, Const) and type(term.value) is int and term.value >= 1

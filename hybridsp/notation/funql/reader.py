@@ -7,7 +7,7 @@ from hybridsp.logic.terms import Free, Term, apply, fresh, lam
 from hybridsp.notation.geoquery.reading import GeoReading, best, best_by_count
 from hybridsp.notation.geoquery.words import (
     COUNTING_WORDS,
-    EXTREMES,
+    EXTREME_OF,
     FUNQL_MEASURES,
     FUNQL_ONE,
     FUNQL_SUFFIXES,
@@ -85,7 +85,7 @@ class _Reader:
             return apply(best(operator, inner, other, self._pairs(argument, other, inner)), member)
         formula = self.contains(argument, inner)
         if is_own_degree(inner, formula, self.reading.names):
-            return op("=", member, op(EXTREMES[operator], self._table(argument, keyed=True)))
+            return op("=", member, op(EXTREME_OF[operator], self._table(argument, keyed=True)))
         measured = op("and", formula, self.reading.measure(functor, measure, inner, other))
         return apply(best(operator, inner, other, measured), member)
 

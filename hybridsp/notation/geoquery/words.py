@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hybridsp.errors import IllTypedError
-from hybridsp.logic.operators import MIRRORED, conjuncts
+from hybridsp.logic.operators import EXTREMES, MIRRORED, conjuncts
 from hybridsp.logic.sorts import infer_kinds
 from hybridsp.logic.terms import Atom, Const, Free, Op, Term, subterms
 from hybridsp.logic.values import Entity, Kind, Value
@@ -41,7 +41,7 @@ COMPARATIVE_WORDS = {
 }
 ORDERING_WORDS = {"more": ">", "less": "<", "at_least": ">=", "at_most": "<="}
 COUNTING_WORDS = {"most": "argmax", "fewest": "argmin"}
-EXTREMES = {"argmax": "max", "argmin": "min"}
+EXTREME_OF = {superlative: extreme for extreme, superlative in EXTREMES.items()}
 SIZE_WORDS = {"argmax": "largest", "max": "largest", "argmin": "smallest", "min": "smallest"}
 WORD_FOR: dict[Ranking | str, str] = {
     meaning: word

@@ -21,6 +21,7 @@ from hybridsp.logic.operators import (
     op,
 )
 from hybridsp.logic.terms import Const, Term, apply, fresh, lam, substitute
+from hybridsp.logic.typecheck import is_rank
 from hybridsp.notation.lambda_calculus.words import COMPARATORS, OPERATOR_WORDS, QUANTIFIERS
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
@@ -276,8 +277,7 @@ class _Elaborator:
     def _superlative(self, call: _Closure) -> Term:
         members, measure, *written = _arguments(call, 2, 3)
         rank = self.value(written[0], []) if written else Const(1)
-        is_rank = isinstance(rank, Const) and type(rank.value) is int and rank.value >= 1
-        if not (is_rank or rank in self._untyped):
+        if not (is_rank(rank) or rank in self._untyped):
             message = f"the rank of {call.operator} must be a whole number from 1 up"
             raise written[0].node.place.error(message, IllTypedError)
         term = op(call.operator, self.relation(members, 1), self.relation(measure, 2), rank)

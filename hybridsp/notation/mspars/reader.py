@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping
 
 from hybridsp.errors import FormError, IllTypedError
-from hybridsp.logic.operators import exists, op
+from hybridsp.logic.operators import EXTREMES, exists, op
 from hybridsp.logic.terms import Const, Term, apply, fresh, lam
-from hybridsp.logic.typecheck import type_of
+from hybridsp.logic.typecheck import is_rank, type_of
 from hybridsp.logic.types import INDIVIDUAL, PAIRS, SET, TRUTH, Type, describe
 from hybridsp.notation.mspars.words import (
     COMPARATIVES,
-    EXTREMES,
     REVERSED,
     SUPERLATIVES,
     extreme,
@@ -108,7 +107,7 @@ class _Reader:
             comparison = op(COMPARATIVES[head.text], degree, value)
             beyond = exists(degree, op("and", apply(measure, member, degree), comparison))
             return lam(member, op("and", apply(members, member), beyond))
-        if not (isinstance(value, Const) and type(value.value) is int and value.value >= 1):
+        if not is_rank(value):
             message = f"the rank of {head.text} must be a whole number from 1 up"
             raise arguments[2].place.error(message, IllTypedError)
         if head.text in EXTREMES:

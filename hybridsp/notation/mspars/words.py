@@ -4,13 +4,12 @@ import math
 import re
 from datetime import date
 
-from hybridsp.logic.operators import exists, op
+from hybridsp.logic.operators import EXTREMES, exists, op
 from hybridsp.logic.terms import Const, Term, apply, fresh, lam
 from hybridsp.notation.names import EXACT, Names, Reference
 
 REVERSED = "r-"
 COMPARATIVES = {"argmore": ">", "argless": "<"}
-EXTREMES = {"max": "argmax", "min": "argmin"}
 SUPERLATIVES = tuple(EXTREMES.values())
 OPERATOR_WORDS = frozenset(
     {"lambda", "exist", "count", "sum", "and", "or", "equal", "isa"}

@@ -11,7 +11,7 @@ from enum import Enum, auto
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import conjoin, conjuncts
+from hybridsp.logic.operators import EXTREMES, conjoin, conjuncts
 from hybridsp.logic.terms import (
     App,
     Atom,
@@ -30,7 +30,6 @@ from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Value
 from hybridsp.notation.mspars.words import (
     COMPARATIVES,
-    EXTREMES,
     OPERATOR_WORDS,
     REVERSED,
     SUPERLATIVES,

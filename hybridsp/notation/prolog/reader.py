@@ -19,7 +19,7 @@ from hybridsp.notation.geoquery.reading import GeoReading, best, best_by_count
 from hybridsp.notation.geoquery.words import (
     ANY,
     COUNTING_WORDS,
-    EXTREMES,
+    EXTREME_OF,
     SUPERLATIVE_WORDS,
     is_own_degree,
 )
@@ -208,7 +208,7 @@ class _Reader:
             if member == degree:
                 owners = [v for v in inner.values() if _has_degree(v, degree, formula)][:1]
                 table = lam(*owners, degree, _close(formula, inner, keep=[*owners, degree]))
-                return op("=", degree, op(EXTREMES[operator], table))
+                return op("=", degree, op(EXTREME_OF[operator], table))
             pairs = _close(measured, inner, keep=[member, degree])
             return apply(best(operator, member, degree, pairs), member)
 
