@@ -51,8 +51,7 @@ class Slot(NamedTuple):
     position: int
 
 
-fold = lru_cache(maxsize=1 << 12)(name_key)
-"""What is left of a name when letter case and word separators do not count."""
+key_of = lru_cache(maxsize=1 << 12)(name_key)
 
 
 def prefer(choices: Sequence[T], test: Callable[[T], object]) -> Sequence[T]:
@@ -77,7 +76,7 @@ class Names:
 
         As in Turtle, `city:columbus` is that very IRI, unless `every` city so labelled is wanted.
         """
-        qualifier = reference.qualifier and fold(reference.qualifier)
+        qualifier = reference.qualifier and key_of(reference.qualifier)
         if qualifier == Kind.TEXT:
             return [reference.name]
         if qualifier == Kind.BOOLEAN and reference.name in BOOLEANS:
@@ -85,7 +84,7 @@ class Names:
         found = self._look_up(reference)
         if every or qualifier is None:
             return found
-        return prefer(found, lambda entity: fold(str(entity)) == fold(reference.name))
+        return prefer(found, lambda entity: key_of(str(entity)) == key_of(reference.name))
 
     def narrow(self, choices: Sequence[Value], slot: Slot, *, by_sort: bool) -> Sequence[Value]:
         """The choices whose kind, or whose sort, a predicate has in one position."""
@@ -150,7 +149,7 @@ class KnownNames(Names):
         joined = label.replace(" ", "_")
         names = [joined if is_name(joined) else label, local]
         # An opaque id may be shorter than the label, but tells the reader nothing.
-        if not set(fold(local).split()).isdisjoint(fold(label).split()):
+        if not set(key_of(local).split()).isdisjoint(key_of(label).split()):
             names.sort(key=lambda name: (len(name), name != local))
         references = [Reference(name, q) for q in self.qualifiers(entity) for name in names]
         yield Reference(names[0])
@@ -173,7 +172,7 @@ class KnownNames(Names):
         return self._constant_names
 
     def _find_predicates(self, name: str) -> Sequence[Predicate]:
-        found = self._predicates.get(fold(name)) or ("." in name and self._columns(name)) or ()
+        found = self._predicates.get(key_of(name)) or ("." in name and self._columns(name)) or ()
         spelled = {predicate.arity for predicate in found if predicate.name == name}
         return [p for p in found if p.name == name or p.arity not in spelled]
 
@@ -197,16 +196,16 @@ class KnownNames(Names):
         return [entity for entity in entities if self._qualifies(qualifier, entity)]
 
     def _qualifies(self, qualifier: str, entity: Entity) -> bool:
-        key = fold(qualifier)
-        if key in (Kind.ENTITY, fold(self.schema.sort_of(entity).name)):
+        key = key_of(qualifier)
+        if key in (Kind.ENTITY, key_of(self.schema.sort_of(entity).name)):
             return True
-        if key in map(fold, self.qualifiers(entity)):
+        if key in map(key_of, self.qualifiers(entity)):
             return True
         code = self.kb.dictionary.find(entity)
         return any(len(_rows(members, 0, code)) for members in self._classes(qualifier))
 
     def _classes(self, name: str) -> Iterator[Relation]:
-        for predicate in self._predicates.get(fold(name), ()):
+        for predicate in self._predicates.get(key_of(name), ()):
             if predicate.arity == 1:
                 yield self.kb.relations[predicate]
 
@@ -216,7 +215,7 @@ class KnownNames(Names):
             predicate
             for dot in re.finditer(r"\.", name)
             for rows in self._classes(name[: dot.start()])
-            for predicate in self._predicates.get(fold(name[dot.end() :]), ())
+            for predicate in self._predicates.get(key_of(name[dot.end() :]), ())
             if np.isin(self.kb.relations[predicate].columns[0], rows.columns[0]).any()
         ]
 
@@ -233,7 +232,7 @@ class KnownNames(Names):
     def _predicates(self) -> dict[str, list[Predicate]]:
         index = defaultdict(list)
         for predicate in sorted(self.kb.relations, key=lambda predicate: predicate.arity):
-            index[fold(predicate.name)].append(predicate)
+            index[key_of(predicate.name)].append(predicate)
         return dict(index)
 
     @cached_property

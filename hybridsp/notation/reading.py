@@ -32,7 +32,7 @@ from hybridsp.notation.names import (
     Names,
     Reference,
     Slot,
-    fold,
+    key_of,
     of_first_kind,
     prefer,
 )
@@ -276,7 +276,7 @@ def _nearest(name: str, known: list[str]) -> list[str]:
         name,
         known,
         scorer=fuzz.ratio,
-        processor=fold,
+        processor=key_of,
         limit=_MAX_SUGGESTED,
         score_cutoff=_MIN_SIMILARITY,
     )

@@ -8,7 +8,7 @@ from hybridsp.logic.operators import EXTREMES, MIRRORED, conjuncts
 from hybridsp.logic.sorts import infer_kinds
 from hybridsp.logic.terms import Atom, Const, Free, Op, Term, subterms
 from hybridsp.logic.values import Entity, Kind, Value
-from hybridsp.notation.names import EXACT, KnownNames, Names, Reference, fold
+from hybridsp.notation.names import EXACT, KnownNames, Names, Reference, key_of
 from hybridsp.notation.shapes import counted_in, is_aggregate, open_set, without_guard
 from hybridsp.notation.tokens import is_name, quote, write_literal
 
@@ -140,7 +140,7 @@ def _identifiers(entity: Entity, names: Names) -> list[tuple[Reference, str]]:
         label, local = names.kb.label(entity).lower(), entity.local_name
         qualifiers = [q for q in names.qualifiers(entity) if names.has(q, 1)][:1] or [Kind.ENTITY]
         references = [Reference(name, qualifiers[0]) for name in (label, local)]
-        region = fold(local).removeprefix(fold(label)).strip()
+        region = key_of(local).removeprefix(key_of(label)).strip()
     else:
         references = [Reference(n, q or Kind.ENTITY) for n, q in names.spellings(entity)]
         label, _, region = references[0].name.partition(", ") if references else ("", "", "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hybridsp.logic.operators import FALSE, TRUE, disjoin, op
 from hybridsp.logic.terms import Const, Term
-from hybridsp.notation.sparql.meanings import XSD, Terms
+from hybridsp.notation.sparql.meanings import XSD, Meanings
 from hybridsp.notation.syntax import Node, count_arguments
 
 AGGREGATES = {"count": "count", "sum": "sum", "avg": "average", "min": "min", "max": "max"}
@@ -27,7 +27,7 @@ _ENGLISH_ONLY = re.compile(
 class Expressions:
     """Reads expressions. The callbacks give the parts whose meaning depends on where they stand."""
 
-    terms: Terms
+    meanings: Meanings
     variable: Callable[[Node], Term]
     exists: Callable[[Node], Term]
     aggregate: Callable[[Node], Term] | None = None
@@ -61,7 +61,7 @@ class Expressions:
             case "call":
                 return self._call(node)
             case "ID" | "NAME" | "NUMBER" | "TRUE" | "FALSE" | "literal":
-                return self.terms.constant(node)
+                return self.meanings.constant(node)
             case "arithmetic":
                 raise node.children[1].place.error("arithmetic is not supported")
         raise node.place.error("expected a variable or a constant")
@@ -70,7 +70,7 @@ class Expressions:
         if left.kind == "arithmetic" and left.children[1].text == "-" and right.text == "0":
             left, _, right = left.children
         comparison = op("=" if sign == "!=" else sign, self.value(left), self.value(right))
-        self.terms.reading.note(comparison, left.place)
+        self.meanings.reading.note(comparison, left.place)
         return op("not", comparison) if sign == "!=" else comparison
 
     def _call(self, call: Node) -> Term:
@@ -80,13 +80,13 @@ class Expressions:
             if self.aggregate is None:
                 raise name.place.error(f"{name.text} needs SELECT or GROUP BY here")
             return self.aggregate(call)
-        function = name.text.lower() if name.kind == "FUNCTION" else self.terms.iri(name)
+        function = name.text.lower() if name.kind == "FUNCTION" else self.meanings.iri(name)
         if function != "str" and function not in _CASTS:
             raise name.place.error(f"the function {name.text} is not supported")
         count_arguments(name, len(arguments), 1)
         (argument,) = arguments
         if argument.kind == "literal":
-            return self.terms.typed(argument.children[0], function)
+            return self.meanings.typed(argument.children[0], function)
         if argument.kind not in ("VARIABLE", "call"):
             raise argument.place.error(f"{name.text} takes a variable or a string here")
         return self.value(argument)

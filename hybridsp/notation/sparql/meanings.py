@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from hybridsp.errors import IllTypedError
 from hybridsp.kb.loaders.literals import finite_number, read_number
+from hybridsp.kb.loaders.vocabulary import RDF, RDFS, TYPE
 from hybridsp.kb.loaders.xsd import literal_value
 from hybridsp.logic.operators import disjoin, op
 from hybridsp.logic.sorts import infer_kinds
@@ -18,15 +19,13 @@ from hybridsp.notation.reading import Reading
 from hybridsp.notation.syntax import Node
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
-RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
-RDFS_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+RDFS_LABEL = RDFS + "label"
 
-_WELL_KNOWN = {"xsd": XSD, "rdf": RDF_TYPE.removesuffix("type")}
-_WELL_KNOWN["rdfs"] = RDFS_LABEL.removesuffix("label")
+_WELL_KNOWN = {"xsd": XSD, "rdf": RDF, "rdfs": RDFS}
 _PART_OF_A_DATE = re.compile(r"(-?[0-9]{1,4})(?:-([0-9]{2})(?:-([0-9]{2}))?)?")
 
 
-class Terms:
+class Meanings:
     """The constants and predicates of one query."""
 
     def __init__(self, reading: Reading, declarations: Sequence[Node]) -> None:
@@ -46,7 +45,7 @@ class Terms:
     def iri(self, node: Node) -> str:
         """The IRI in full. A name whose prefix was never declared stays as it is written."""
         if node.kind == "A":
-            return RDF_TYPE
+            return TYPE
         if node.kind == "ID":
             is_relative = self._base and ":" not in node.text
             # urljoin drops an empty fragment, with which many namespaces end.

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from hybridsp.kb.loaders.vocabulary import TYPE
 from hybridsp.logic.operators import conjoin, conjuncts, disjoin, exists, op
 from hybridsp.logic.terms import Op, Term, fresh
 from hybridsp.notation.sparql.filters import Expressions
-from hybridsp.notation.sparql.meanings import RDF_TYPE, RDFS_LABEL, Terms
+from hybridsp.notation.sparql.meanings import RDFS_LABEL, Meanings
 from hybridsp.notation.syntax import Node
 
 
@@ -36,9 +37,9 @@ class Patterns:
     """Reads the patterns of one query. A subquery has variables of its own."""
 
     def __init__(
-        self, terms: Terms, subquery: Callable[[Node, "Patterns"], Pattern], shown: str = ""
+        self, meanings: Meanings, subquery: Callable[[Node, "Patterns"], Pattern], shown: str = ""
     ) -> None:
-        self.terms = terms
+        self.meanings = meanings
         self._subquery = subquery
         self._shown = shown
         """The selected variable, if the query uses it just once."""
@@ -56,7 +57,9 @@ class Patterns:
 
     def expressions(self, pattern: Pattern) -> Expressions:
         """The reader of expressions about a pattern's solutions."""
-        return Expressions(self.terms, partial(self.bound, pattern), partial(self._exists, pattern))
+        return Expressions(
+            self.meanings, partial(self.bound, pattern), partial(self._exists, pattern)
+        )
 
     def group(self, node: Node, outer: Pattern | None = None) -> Pattern:
         """`outer` is the pattern whose solution an enclosing EXISTS tests."""
@@ -92,7 +95,7 @@ class Patterns:
             case "union", groups:
                 return _either([self.group(group, outer) for group in groups])
             case "values", (name, *rows):
-                variable, values = self.variable(name), list(map(self.terms.constant, rows))
+                variable, values = self.variable(name), list(map(self.meanings.constant, rows))
                 choice = disjoin(op("=", variable, value) for value in values)
                 return Pattern.of(choice, variable, repeats=len(set(values)) < len(values))
         subject, *properties = node.children
@@ -101,7 +104,7 @@ class Patterns:
     def _node(self, node: Node) -> tuple[Term, Pattern]:
         """A subject or an object, with what it binds and what its brackets say of it."""
         if node.kind not in ("VARIABLE", "blank"):
-            return self.terms.constant(node), Pattern()
+            return self.meanings.constant(node), Pattern()
         variable = fresh() if node.kind == "blank" else self.variable(node)
         binding = Pattern((), (variable,), frozenset({variable}))
         return variable, _joined(self._described((variable, binding), node.children))
@@ -115,14 +118,14 @@ class Patterns:
         ]
 
     def _triple(self, subject: Term, verb: Node, target: Node) -> Pattern:
-        iri = self.terms.iri(verb) if verb.kind in ("A", "ID", "NAME") else None
-        if iri == RDF_TYPE:
+        iri = self.meanings.iri(verb) if verb.kind in ("A", "ID", "NAME") else None
+        if iri == TYPE:
             if target.kind not in ("ID", "NAME"):
                 raise target.place.error("expected the IRI of a class")
-            return Pattern.of(self.terms.atom(target, subject))
-        if iri == RDFS_LABEL and self.terms.reading.names.schema:
+            return Pattern.of(self.meanings.atom(target, subject))
+        if iri == RDFS_LABEL and self.meanings.reading.names.schema:
             if target.kind == "literal":
-                return Pattern.of(self.terms.labelled(subject, target))
+                return Pattern.of(self.meanings.labelled(subject, target))
             if not self._shown or target.text != self._shown:
                 raise target.place.error("a label can only be given or selected")
             # Answers show things by their labels.
@@ -133,7 +136,7 @@ class Patterns:
     def _path(self, path: Node, start: Term, end: Term) -> Pattern:
         match path.kind:
             case "ID" | "NAME":
-                return Pattern.of(self.terms.atom(path, start, end))
+                return Pattern.of(self.meanings.atom(path, start, end))
             case "inverse":
                 return self._path(path.children[0], end, start)
             case "path":

@@ -12,7 +12,7 @@ from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
 from hybridsp.notation.reading import Reading
 from hybridsp.notation.sparql.filters import AGGREGATES, Expressions, is_aggregate
-from hybridsp.notation.sparql.meanings import Terms
+from hybridsp.notation.sparql.meanings import Meanings
 from hybridsp.notation.sparql.patterns import Pattern, Patterns
 from hybridsp.notation.syntax import MAX_LENGTH, Node, Place
 
@@ -26,12 +26,12 @@ _UNSUPPORTED = re.compile(
 
 def read(text: str, names: Names) -> Term:
     *declarations, query = _parse(text).children
-    terms = Terms(Reading(names, query.place), declarations)
+    meanings = Meanings(Reading(names, query.place), declarations)
     if query.kind == "ask":
-        form = Patterns(terms, _subquery).group(query.children[0]).closed()
+        form = Patterns(meanings, _subquery).group(query.children[0]).closed()
     else:
-        form = _Select(query, terms, is_outermost=True).meaning()
-    return terms.reading.question(terms.settle(form))
+        form = _Select(query, meanings, is_outermost=True).meaning()
+    return meanings.reading.question(meanings.settle(form))
 
 
 def _parse(text: str) -> Node:
@@ -49,7 +49,7 @@ def _subquery(node: Node, outer: Patterns) -> Pattern:
     clauses = {child.kind: child for child in node.children}
     if len(clauses["projection"].children) > 1:
         return _projected(clauses, outer)
-    select = _Select(node, outer.terms, is_outermost=False)
+    select = _Select(node, outer.meanings, is_outermost=False)
     meaning, column = select.meaning(), select.column
     if column.kind == "VARIABLE":
         variable = outer.variable(column)
@@ -66,7 +66,7 @@ def _projected(clauses: Mapping[str, Node], outer: Patterns) -> Pattern:
     is_plain = clauses.keys() <= {"DISTINCT", "projection", "group"}
     if not is_plain or any(column.kind != "VARIABLE" for column in columns):
         raise columns[1].place.error("a subquery of several columns can only select variables")
-    patterns = Patterns(outer.terms, _subquery)
+    patterns = Patterns(outer.meanings, _subquery)
     where = patterns.group(clauses["group"])
     kept = {patterns.bound(where, column): outer.variable(column) for column in columns}
     repeats = "DISTINCT" not in clauses and (where.repeats or len(where.variables) > len(kept))
@@ -74,12 +74,12 @@ def _projected(clauses: Mapping[str, Node], outer: Patterns) -> Pattern:
 
 
 class _Select:
-    def __init__(self, node: Node, terms: Terms, *, is_outermost: bool) -> None:
+    def __init__(self, node: Node, meanings: Meanings, *, is_outermost: bool) -> None:
         self._clauses: Mapping[str, Node] = {child.kind: child for child in node.children}
         self.column = _only_column(self._clauses["projection"], self._clauses["group"])
         uses = sum(variable.text == self.column.text for variable in _variables(node))
         shown = self.column.text if is_outermost and uses == 2 else ""
-        self._patterns = Patterns(terms, _subquery, shown)
+        self._patterns = Patterns(meanings, _subquery, shown)
         self._where = self._patterns.group(self._clauses["group"])
 
     @property
