@@ -3,7 +3,7 @@
 An ambiguous constant is a free variable until the whole term is built and its sorts can settle it.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -26,13 +26,13 @@ from hybridsp.logic.terms import (
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import check
 from hybridsp.logic.values import Entity, Value, kind_of
+from hybridsp.notation.advice import MAX_SUGGESTED, ambiguity, nearest, suggestion
 from hybridsp.notation.names import (
     EXACT,
     KnownNames,
     Names,
     Reference,
     Slot,
-    key_of,
     of_first_kind,
     prefer,
 )
@@ -43,13 +43,7 @@ from hybridsp.notation.syntax import (
     Node,
     Place,
     count_arguments,
-    either,
 )
-
-_MAX_LISTED = 8
-_MAX_SUGGESTED = 3
-_MIN_SIMILARITY = 60
-_SIMILARITY_MARGIN = 10  # how far behind the nearest name another may be
 
 Choices = dict[Term, Sequence[Value]]
 
@@ -84,12 +78,12 @@ class Reading:
         if len(known) == 1 and known[0].arity == arity:
             return known[0].name
         if not known:
-            advice = _suggestion(map(Reference, _nearest(name.text, self.names.predicate_names())))
+            advice = suggestion(map(Reference, nearest(name.text, self.names.predicate_names())))
             raise name.place.error(f"unknown predicate {Reference(name.text).spell()}{advice}")
         count_arguments(name, arity, *sorted({predicate.arity for predicate in known}))
         found = [predicate.name for predicate in known if predicate.arity == arity]
         if len(found) > 1:
-            raise _ambiguity(name.text, [Reference(other) for other in found], name.place)
+            raise ambiguity(name.text, [Reference(other) for other in found], name.place)
         return found[0]
 
     def atom(self, name: Node, *arguments: Term) -> Term:
@@ -110,11 +104,11 @@ class Reading:
         assert isinstance(names, KnownNames)
         predicates = names.predicate_names() if or_predicate else []
         options: list[Reference] = []
-        for name in _nearest(reference.name, predicates + names.constant_names()):
-            values = of_first_kind(names.values(Reference(name)))[:_MAX_SUGGESTED]
+        for name in nearest(reference.name, predicates + names.constant_names()):
+            values = of_first_kind(names.values(Reference(name)))[:MAX_SUGGESTED]
             options += [Reference(name)] if name in predicates else map(self._typed, values)
         noun = "name" if or_predicate else "constant"
-        return place.error(f"unknown {noun} {reference.spell()}{_suggestion(options)}")
+        return place.error(f"unknown {noun} {reference.spell()}{suggestion(options)}")
 
     def note(self, term: Term, place: Place) -> Term:
         """Remember where a part was written, in case it turns out to be ill-typed."""
@@ -172,7 +166,7 @@ class Reading:
     def _decide(self, choices: Choices) -> dict[Term, Const]:
         for (reference, place), name in self._unsettled.items():
             if len(choices.get(name, ())) > 1:
-                raise _ambiguity(reference.name, list(map(self._typed, choices[name])), place)
+                raise ambiguity(reference.name, list(map(self._typed, choices[name])), place)
         return _firsts(choices)
 
     def _narrow(self, term: Term, first_order: bool) -> Choices:
@@ -267,29 +261,3 @@ def _with_measured_members(term: Term) -> Term:
             if any(isinstance(part, Op) and part.operator == "or" for part in conjuncts(members)):
                 return op(name, Lam(op("and", members, op("exists", degrees))), measure, rank)
     return term
-
-
-def _nearest(name: str, known: list[str]) -> list[str]:
-    from rapidfuzz import fuzz, process
-
-    matches = process.extract(
-        name,
-        known,
-        scorer=fuzz.ratio,
-        processor=key_of,
-        limit=_MAX_SUGGESTED,
-        score_cutoff=_MIN_SIMILARITY,
-    )
-    return [match for match, score, _ in matches if score >= matches[0][1] - _SIMILARITY_MARGIN]
-
-
-def _suggestion(options: Iterable[Reference]) -> str:
-    spelled = [option.spell() for option in dict.fromkeys(options)][:_MAX_SUGGESTED]
-    return f"; did you mean {either(spelled)}?" if spelled else ""
-
-
-def _ambiguity(name: str, options: list[Reference], place: Place) -> FormError:
-    listed = sorted(option.spell() for option in options)
-    if len(listed) > _MAX_LISTED:
-        listed[_MAX_LISTED:] = [f"one of {len(listed) - _MAX_LISTED} more"]
-    return place.error(f"{Reference(name).spell()} is ambiguous; write {either(listed)}")
