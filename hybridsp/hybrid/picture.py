@@ -7,6 +7,8 @@ from html import escape
 from typing import TYPE_CHECKING
 from unicodedata import east_asian_width
 
+from hybridsp.printing import printable
+
 if TYPE_CHECKING:
     from hybridsp.hybrid.drawing import Node
 
@@ -53,9 +55,8 @@ def _box(label: str, x: float, y: float, height: int, colours: tuple[str, str]) 
 
 
 def _shown(label: str) -> str:
-    """XML has no way to write a control character."""
     short = label if len(label) <= _MAX_LABEL else label[: _MAX_LABEL - 1] + "…"
-    return "".join(letter if letter.isprintable() else " " for letter in short)
+    return printable(short)
 
 
 def _width(label: str) -> int:

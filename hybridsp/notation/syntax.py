@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from hybridsp.errors import FormError
+from hybridsp.printing import printable
 
 MAX_LENGTH = 20_000
 """Characters in a form."""
@@ -25,7 +26,7 @@ class Place(NamedTuple):
         after = self.source[self.offset :].partition("\n")[0]
         left = before if len(before) <= _CONTEXT else f"...{before[-_CONTEXT:]}"
         right = after if len(after) <= _CONTEXT else f"{after[:_CONTEXT]}..."
-        shown = "".join(char if char.isprintable() else " " for char in left + right)
+        shown = printable(left + right)
         where = f"line {len(earlier) + 1}, column {len(before) + 1}"
         return kind(f"{where}: {message}\n  {shown}\n  {' ' * len(left)}^")
 

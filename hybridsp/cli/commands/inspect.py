@@ -11,6 +11,7 @@ from hybridsp.api.inspection import Inspection, PredicateSummary
 from hybridsp.cli import display
 from hybridsp.cli.options import json_option, kb_option
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout, to_note
+from hybridsp.printing import printable
 
 _VALUE_WIDTH = 30
 _SIGNATURES = 3
@@ -25,7 +26,7 @@ def inspect(kb: tuple[str, ...], as_json: bool) -> None:
     if as_json:
         click.echo(display.json_line(asdict(found) | {"tables": to_note(found.tables)}))
     else:
-        click.echo("\n".join(map(_printable, _report(found))))
+        click.echo("\n".join(map(printable, _report(found))))
 
 
 def _report(found: Inspection) -> Iterator[str]:
@@ -98,8 +99,3 @@ def _reading(column: ColumnLayout) -> str:
         how.strays and f"{how.strays:,} cells left as text",
     ]
     return ", ".join(str(note) for note in notes if note)
-
-
-def _printable(line: str) -> str:
-    """Control characters in a user's data must not reach the terminal."""
-    return "".join(character if character.isprintable() else " " for character in line)
