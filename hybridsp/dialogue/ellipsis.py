@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hybridsp.dialogue.interpretations import Interpretation, Interpreter
 from hybridsp.dialogue.references import opening
-from hybridsp.dialogue.referents import Referent
+from hybridsp.dialogue.referents import Referent, set_of
 from hybridsp.hybrid import Reading, Status
 from hybridsp.hybrid.alignment import Alignment, named_constants
 from hybridsp.hybrid.candidates import checked
@@ -13,9 +13,8 @@ from hybridsp.hybrid.status import Verdict
 from hybridsp.lexicon import Match, Mention, Question, Trigger
 from hybridsp.lexicon.general import FUNCTION_WORDS
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import disjoin, op
 from hybridsp.logic.sorts import infer_sorts
-from hybridsp.logic.terms import Const, Lam, Term, bound, constants
+from hybridsp.logic.terms import Const, Term, constants
 from hybridsp.logic.trees import Builtin, Predicate
 from hybridsp.logic.values import Entity, Value
 from hybridsp.proposal import Proposal
@@ -109,8 +108,7 @@ class Fragment:
         bearers = [m.values for m in self._last.mentions if (m.start, m.end) == old[:2]]
         assert isinstance(old.head, Const)
         stand_ins = {old.head, *(Const(value) for values in bearers for value in values)}
-        members = Lam(disjoin(op("=", bound(0), Const(value)) for value in values))
-        referent = Referent(values[0], members if values[1:] else None, "")
+        referent = Referent(values[0], set_of(values), "")
         return canonical(referent.replacing(self._context.form, stand_ins))
 
     def _given(

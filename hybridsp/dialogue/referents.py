@@ -1,7 +1,7 @@
 """What a follow-up can refer to: what the last question named, and its answer."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -85,7 +85,7 @@ def topics(context: Context, grounding: Grounding) -> list[Referent]:
     for value in dict.fromkeys(constants(context.form)):
         if isinstance(value, Entity | str):
             bearers[name_of(value, grounding)].append(value)
-    return [Referent(values[0], _set_of(values), name) for name, values in bearers.items()]
+    return [Referent(values[0], set_of(values), name) for name, values in bearers.items()]
 
 
 def answer(context: Context, grounding: Grounding) -> Referent | None:
@@ -108,5 +108,6 @@ def answer(context: Context, grounding: Grounding) -> Referent | None:
     return None
 
 
-def _set_of(values: list[Value]) -> Term | None:
+def set_of(values: Sequence[Value]) -> Term | None:
+    """None for a single value, which stands for itself."""
     return Lam(disjoin(op("=", bound(0), Const(v)) for v in values)) if values[1:] else None

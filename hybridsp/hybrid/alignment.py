@@ -62,6 +62,11 @@ def named_constants(question: Question, form: Term) -> Iterator[Alignment]:
                 yield Alignment(start, start + len(name), Const(value), "copied")
 
 
+def mentioned(mention: Mention) -> Alignment:
+    """The first of a mention's values stands for them all."""
+    return Alignment(mention.start, mention.end, Const(mention.values[0]), mention.match)
+
+
 def heads(term: Term) -> list[Predicate | Builtin]:
     """The predicates and operators that a term uses."""
     found: list[Predicate | Builtin] = []
@@ -79,7 +84,7 @@ def _from_chart(question: Question, tree: Tree, proposer: DcsProposer) -> Iterat
     if derivation := next((d for d in finished if assemble(d) == tree), None):
         for source in _sources(derivation):
             if isinstance(source, Mention):
-                yield Alignment(source.start, source.end, Const(source.values[0]), source.match)
+                yield mentioned(source)
             else:
                 yield _triggered(source)
 

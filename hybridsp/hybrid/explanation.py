@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hybridsp.ccg.derivation import Derivation
 from hybridsp.execution import Answer
-from hybridsp.hybrid.alignment import Alignment, align, heads
+from hybridsp.hybrid.alignment import Alignment, align, heads, mentioned
 from hybridsp.hybrid.candidates import Candidate, Reading
 from hybridsp.hybrid.drawing import Node, ccg_node, dcs_node, form_node, named
 from hybridsp.hybrid.model import Model, Parse
@@ -95,9 +95,7 @@ def explain(parse: Parse, model: Model, k: int, excuses: Mapping[Term, str]) -> 
     readings = parse.readings[:k]
     used = set(constants(readings[0].best.form) if readings else ())
     passed_over = [
-        _words(question, Alignment(m.start, m.end, Const(m.values[0]), m.match), kb)
-        for m in question.mentions
-        if used.isdisjoint(m.values)
+        _words(question, mentioned(m), kb) for m in question.mentions if used.isdisjoint(m.values)
     ]
     if not readings:
         return Explanation(None, [], [], passed_over, {}, None, None, [], False, [], rejected)
