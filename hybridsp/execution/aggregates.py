@@ -19,9 +19,9 @@ Floats = NDArray[np.float64]
 NO_VALUE = -1
 """The code for the average, minimum or maximum of nothing. It equals no value, itself included."""
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+SIGNIFICANT_DIGITS = 15
+"""What a double holds for certain, so that 0.1 + 0.2 is 0.3."""
 
-# What a double holds for certain, so that 0.1 + 0.2 is 0.3.
-_SIGNIFICANT_DIGITS = 15
 _EXACT_INTEGERS = 2.0**53
 _ROWS_PER_PLACE = 64  # that are sorted at first, for each place that a superlative asks for
 
@@ -75,7 +75,7 @@ def totals(name: str, groups: Codes, numbers: Floats, size: int) -> Floats:
         sums = np.divide(sums, counts, out=np.full(size, np.nan), where=counts > 0)
     fractions = sums != np.rint(sums)
     sums[fractions] = [
-        float(f"{total:.{_SIGNIFICANT_DIGITS}g}") for total in sums[fractions].tolist()
+        float(f"{total:.{SIGNIFICANT_DIGITS}g}") for total in sums[fractions].tolist()
     ]
     return sums
 

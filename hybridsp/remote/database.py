@@ -15,6 +15,7 @@ from hybridsp.remote.address import Address
 from hybridsp.remote.errors import (
     OutageError,
     RefusedError,
+    connect_limit,
     out_of_time,
     time_limit,
     too_many_rows,
@@ -24,7 +25,6 @@ from hybridsp.remote.errors import (
 Row = tuple[Any, ...]
 
 _PAGE_ROWS = 10_000
-_CONNECT_SECONDS = 10
 _GRACE_SECONDS = 2
 _WHERE_PASSWORDS_GO = "give the password in the URL, in PGPASSWORD or in ~/.pgpass"
 # Escaping relies on the first. The planner should expect every row to be fetched.
@@ -81,7 +81,7 @@ class Database:
         if self._connection is None or self._connection.closed:
             address = self.address
             options: dict[str, Any] = {"password": address.password, **dict(address.secrets)}
-            options |= {"connect_timeout": math.ceil(min(time_limit(), _CONNECT_SECONDS))}
+            options |= {"connect_timeout": math.ceil(connect_limit())}
             try:
                 self._connection = psycopg.connect(
                     address.url, client_encoding="UTF8", prepare_threshold=None, **options

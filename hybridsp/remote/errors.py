@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 _TIMEOUT_VARIABLE = "HYBRIDSP_TIMEOUT"
 _DEFAULT_TIMEOUT, _MAX_TIMEOUT = 60, 86_400
+_MAX_CONNECT_SECONDS = 10
 _PAUSES = (0.25, 1.0)
 
 
@@ -36,6 +37,11 @@ def time_limit() -> float:
     if not 0 < seconds <= _MAX_TIMEOUT:
         raise ServerError(f"{_TIMEOUT_VARIABLE} must be a number of seconds, up to {_MAX_TIMEOUT}")
     return seconds
+
+
+def connect_limit() -> float:
+    """The seconds that making a connection may take."""
+    return min(time_limit(), _MAX_CONNECT_SECONDS)
 
 
 def out_of_time(server: object) -> UnansweredError:

@@ -17,12 +17,12 @@ from hybridsp.remote.errors import (
     OutageError,
     RefusedError,
     UnansweredError,
+    connect_limit,
     out_of_time,
     time_limit,
     with_retries,
 )
 
-_CONNECT_SECONDS = 10
 _MAX_BYTES = 2**28
 _PASSING = (429, 502, 503, 504)
 
@@ -75,7 +75,7 @@ class Http:
                     *(p for p in self._parameters if p[0].endswith("graph-uri")),
                 ],
                 auth=self._logins[0],
-                timeout=(min(limit, _CONNECT_SECONDS), limit),
+                timeout=(connect_limit(), limit),
                 allow_redirects=False,
                 stream=True,
             ) as response:

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from hybridsp.errors import BudgetError, InexpressibleError, ServerError
+from hybridsp.execution.aggregates import SIGNIFICANT_DIGITS
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders.overrides import add_aliases
@@ -27,7 +28,6 @@ MAX_TEXTS, MAX_TEXT_LENGTH = 100_000, 100
 _ROWS_PER_FETCHED_ROW = 10  # of the executor's budget
 # One question runs a form twice, to score it and to answer with it.
 _SECONDS_KEPT = 10
-_DIGITS = 15
 
 
 class Server(ABC):
@@ -94,9 +94,9 @@ def warn_of_unread(server: object, limit: int, place: str) -> None:
 
 
 def _rounded(value: Value) -> Value:
-    """To what a double holds for certain, as the executor rounds its sums."""
+    """As the executor rounds its sums."""
     is_fraction = isinstance(value, float) and not value.is_integer()
-    return float(f"{value:.{_DIGITS}g}") if is_fraction else value
+    return float(f"{value:.{SIGNIFICANT_DIGITS}g}") if is_fraction else value
 
 
 def finish(facts: Facts, settings: Settings, server: object) -> Facts:
