@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hybridsp.api.knowledge import KnowledgeBase, KnowledgeSource, open_kb
 from hybridsp.kb.loaders.loading import SKIPPED_NOTE
 from hybridsp.kb.loaders.provenance import TableLayout, table_layouts
+from hybridsp.kb.names import Shown
 
 _SAMPLES = 3
 
@@ -13,7 +14,7 @@ _SAMPLES = 3
 class TypeSummary:
     name: str
     count: int
-    samples: list[str | int | float | bool]
+    samples: list[Shown]
     words: list[str]
     """What questions may call it, besides its name."""
 
@@ -24,7 +25,7 @@ class PredicateSummary:
     count: int
     signatures: list[list[str]]
     """Each combination of sorts that it relates."""
-    sample: list[str | int | float | bool]
+    sample: list[Shown]
     """One fact, if it has any."""
     words: list[str]
 

@@ -25,13 +25,13 @@ _DEFINITION = re.compile(
 
 
 def with_views_and_words(kb: Base, files: Sequence[Path], settings: Settings) -> Base:
-    kb = define_views(kb, files, settings)
+    kb = _with_views(kb, files, settings)
     predicates = {predicate.name for predicate in kb.relations}
     kb.predicate_words = with_words(kb.predicate_words, settings, predicates)
     return kb
 
 
-def define_views(kb: Base, files: Sequence[Path], settings: Settings) -> Base:
+def _with_views(kb: Base, files: Sequence[Path], settings: Settings) -> Base:
     """The knowledge base with each view as one more predicate. A view may use earlier ones."""
     for where, definition in _definitions(files, settings):
         try:
