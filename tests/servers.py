@@ -1,13 +1,11 @@
 """Running `hybridsp serve` on a free port of loopback."""
 
 import subprocess
-import sys
 from contextlib import contextmanager
-from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
-HYBRIDSP = [sys.executable, str(Path(__file__).parents[1] / "cli.py")]
+from tests.commands import HYBRIDSP
 
 
 class Server(NamedTuple):

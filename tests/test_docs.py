@@ -6,11 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from hybridsp.cli import main
 from tests import tutorial
-from tests.servers import HYBRIDSP
+from tests.commands import HYBRIDSP, run
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -35,7 +34,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
 @pytest.mark.parametrize("example", "".join(blocks("commands.md", "console")).split("$ ")[1:])
 def test_a_command_prints_what_is_shown(example):
     command, _, shown = example.partition("\n")
-    printed = CliRunner().invoke(main, shlex.split(command)[1:], catch_exceptions=False).stdout
+    printed = run(*shlex.split(command)[1:]).stdout
     assert tutorial.lines(shown) <= tutorial.lines(printed)
 
 

@@ -3,16 +3,11 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from hybridsp.cli import main
+from tests.commands import run
 
 QUESTION = "What is the most populous city in California?"
 FORM = "argmax(λx.city(x) ∧ located_in(x, california), λx.population(x))"
-
-
-def run(*arguments, stdin=None):
-    return CliRunner().invoke(main, list(map(str, arguments)), stdin, catch_exceptions=False)
 
 
 def rows(result):

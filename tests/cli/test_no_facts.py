@@ -3,10 +3,9 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from hybridsp.cli import main
 from tests import library
+from tests.commands import run
 
 NAMES = [name.lower() for name in library.BOOKS]
 PATTERNS = {
@@ -14,10 +13,6 @@ PATTERNS = {
     "who is the editor of {}": "( lambda ?x ( mso:book.book.editor {} ?x ) )",
     "how many chapters has {}": "count ( lambda ?x ( mso:book.book.chapter {} ?x ) )",
 }
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 def rows(names):

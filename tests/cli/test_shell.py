@@ -2,21 +2,18 @@ import os
 
 import pexpect
 import pytest
-from click.testing import CliRunner
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from hybridsp.cli import main
 from hybridsp.cli.shell.prompt import Names
 from hybridsp.data import read_examples
-from tests.servers import HYBRIDSP
+from tests.commands import HYBRIDSP, run
 
 CAPITAL = "What is the capital of Texas?"
 
 
 def shell(*lines, options=()):
-    arguments = ["shell", *map(str, options)]
-    return CliRunner().invoke(main, arguments, "\n".join(lines), catch_exceptions=False)
+    return run("shell", *options, stdin="\n".join(lines))
 
 
 def on_a_terminal(home, *arguments):

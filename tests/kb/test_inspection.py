@@ -1,10 +1,7 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 
 import hybridsp
-from hybridsp.cli import main
+from tests.commands import printed, run
 
 
 @pytest.fixture
@@ -16,7 +13,7 @@ def club(tmp_path):
 
 
 def test_the_command_shows_what_was_inferred(club):
-    shown = CliRunner().invoke(main, ["inspect", "--kb", str(club)], color=True).stdout
+    shown = run("inspect", "--kb", club, color=True).stdout
     lines = [" ".join(line.split()) for line in shown.splitlines()]
     assert "players 2 Ada, Bo" in lines
     assert "wage 1 players → number Ada, 7.5" in lines
@@ -27,7 +24,7 @@ def test_the_command_shows_what_was_inferred(club):
 
 
 def test_the_command_prints_one_json_object(club):
-    found = json.loads(CliRunner().invoke(main, ["inspect", "--kb", str(club), "--json"]).stdout)
+    found = printed("inspect", "--kb", club)
     assert {kind["name"]: kind["count"] for kind in found["types"]} == {"players": 2, "teams": 1}
     assert found["tables"][0]["columns"][1]["reference"]["table"] == "teams"
 

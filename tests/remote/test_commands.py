@@ -1,15 +1,12 @@
 """Every command works with a server's URL in place of a file."""
 
-import json
-
 import pytest
-from click.testing import CliRunner
 
 import hybridsp
 from hybridsp import Example, KnowledgeBase
-from hybridsp.cli import main
 from hybridsp.errors import ServerError
 from tests import library
+from tests.commands import printed, run
 from tests.remote import shop
 from tests.remote.servers import PASSWORD
 
@@ -17,16 +14,6 @@ _BOOKS_SCRIPT = "CREATE TABLE book (title TEXT PRIMARY KEY, writer TEXT, pages I
     f"INSERT INTO book VALUES ('{title}', '{writer}', {pages});"
     for title, (writer, pages) in library.BOOKS.items()
 )
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-
-
-def printed(*arguments):
-    result = run(*arguments, "--json")
-    assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
 
 
 @pytest.fixture(params=["virtuoso", "postgres"])

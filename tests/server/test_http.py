@@ -7,23 +7,18 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import psutil
 import pytest
-from click.testing import CliRunner
 from filelock import FileLock
 
-from hybridsp.cli import main
 from hybridsp.data import read_examples
 from hybridsp.server.settings import MAX_BODY_BYTES, MAX_WAITING
-from tests.servers import HYBRIDSP, serving
+from tests.commands import HYBRIDSP, printed
+from tests.servers import serving
 
 CAPITAL = {"question": "What is the capital of Texas?"}
 LESSON = {"question": "Refused?", "answer": ["Austin"]}
 VAST = "λa.∃b∃c∃d∃e.population(a, b) ∧ population(c, d) ∧ ∃f∃g∃h∃i∃j.population(e, f) ∧ "
 VAST += "population(g, h) ∧ population(i, j) ∧ (b < d ∨ f < h ∨ j < b) ∧ (b < f ∨ d < h ∨ j < d)"
 JSON = {"Content-Type": "application/json"}
-
-
-def printed(*arguments):
-    return json.loads(CliRunner().invoke(main, [*arguments, "--json"]).stdout)
 
 
 def workers_of(server):
