@@ -14,7 +14,7 @@ from hybridsp.logic.canonical import canonical
 from hybridsp.logic.terms import Const
 from hybridsp.logic.trees import Predicate
 from hybridsp.notation import read, write
-from tests.notation.tree_shaped import random_question
+from tests.oracles.random_questions import random_question
 from tests.oracles.random_terms import random_term
 from tests.oracles.random_worlds import random_world
 

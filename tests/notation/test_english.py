@@ -8,7 +8,7 @@ from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import TRUTH
 from hybridsp.notation import read, write
 from hybridsp.notation.english.words import ordinal, plural, singular
-from tests.notation.tree_shaped import random_question
+from tests.oracles.random_questions import random_question
 from tests.oracles.random_terms import random_term
 from tests.oracles.random_worlds import random_world
 

@@ -8,7 +8,7 @@ from hybridsp.logic.canonical import canonical
 from hybridsp.logic.terms import constants
 from hybridsp.logic.values import Entity
 from hybridsp.notation import read, write
-from tests.notation.tree_shaped import random_question
+from tests.oracles.random_questions import random_question
 from tests.oracles.random_terms import random_term
 from tests.oracles.random_worlds import random_world
 

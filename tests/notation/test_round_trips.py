@@ -9,7 +9,7 @@ from hybridsp.execution import Executor
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.terms import Const
 from hybridsp.notation import read, read_tree, write, write_tree
-from tests.notation.tree_shaped import random_question
+from tests.oracles.random_questions import random_question
 from tests.oracles.random_terms import random_term
 from tests.oracles.random_trees import random_tree
 from tests.oracles.random_worlds import random_world

@@ -13,7 +13,7 @@ from hybridsp.logic.operators import (
 )
 from hybridsp.logic.terms import Atom, Term, apply, fresh, lam
 from hybridsp.logic.values import Kind
-from tests.oracles.random_worlds import random_constant
+from tests.oracles.random_worlds import random_constant, random_link
 
 _TOTALS = ("count", "count", "sum", "average")
 
@@ -33,7 +33,7 @@ def _condition(random: Random, x: Term, depth: int) -> Term:
         case 0:
             return Atom(random.choice(["state", "city"]), (x,))
         case 1:
-            return _link(random, x, random_constant(random, Kind.ENTITY))
+            return random_link(random, x, random_constant(random, Kind.ENTITY))
         case 2:
             return op("not", _about(random, x, depth))
         case 3:
@@ -46,11 +46,7 @@ def _condition(random: Random, x: Term, depth: int) -> Term:
         case 6 | 7:
             limits = [_limit(random, y, depth) for _ in range(random.choice([1, 1, 2]))]
             return exists(y, op("and", _measure(random, x, y, depth), *limits))
-    return exists(y, op("and", _link(random, x, y), _about(random, y, depth)))
-
-
-def _link(random: Random, x: Term, y: Term) -> Term:
-    return Atom(random.choice(["border", "loc"]), random.choice([(x, y), (y, x)]))
+    return exists(y, op("and", random_link(random, x, y), _about(random, y, depth)))
 
 
 def _measure(random: Random, x: Term, degree: Term, depth: int) -> Term:
@@ -59,7 +55,7 @@ def _measure(random: Random, x: Term, degree: Term, depth: int) -> Term:
     y = fresh()
     conditions = [_about(random, y, depth) for _ in range(random.randint(0, 1))]
     reached, name, size = (
-        op("and", _link(random, x, y), *conditions),
+        op("and", random_link(random, x, y), *conditions),
         random.choice(_TOTALS),
         fresh(),
     )

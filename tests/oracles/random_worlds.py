@@ -4,7 +4,7 @@ from datetime import date, time
 from itertools import product
 from random import Random
 
-from hybridsp.logic.terms import Const
+from hybridsp.logic.terms import Atom, Const, Term
 from hybridsp.logic.values import Entity, Kind, Value
 from tests.oracles.world import World
 
@@ -51,3 +51,7 @@ def random_place(random: Random, kind: Kind) -> tuple[str, int]:
     return random.choice(
         [(name, i) for name, kinds in SIGNATURES.items() for i, k in enumerate(kinds) if k is kind]
     )
+
+
+def random_link(random: Random, x: Term, y: Term) -> Term:
+    return Atom(random.choice(["border", "loc"]), random.choice([(x, y), (y, x)]))

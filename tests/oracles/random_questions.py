@@ -12,7 +12,7 @@ from hybridsp.logic.operators import (
 )
 from hybridsp.logic.terms import Atom, Term, apply, fresh, lam
 from hybridsp.logic.values import Kind
-from tests.oracles.random_worlds import random_constant
+from tests.oracles.random_worlds import random_constant, random_link
 
 
 def random_question(random: Random) -> Term:
@@ -34,7 +34,7 @@ def _condition(random: Random, x: Term, depth: int) -> Term:
     y = fresh()
     match random.randrange(10):
         case 0:
-            return _link(random, x, random_constant(random, Kind.ENTITY))
+            return random_link(random, x, random_constant(random, Kind.ENTITY))
         case 1:
             return op("not", _condition(random, x, depth))
         case 2:
@@ -53,19 +53,15 @@ def _condition(random: Random, x: Term, depth: int) -> Term:
             test = op(random.choice(("=", *ORDERINGS)), y, _number(random, depth))
             return exists(y, op("and", _measure(random, x, y, depth), test))
         case 6:
-            restrictor, scope = _about(random, y, depth), _link(random, x, y)
+            restrictor, scope = _about(random, y, depth), random_link(random, x, y)
             every = op("forall", lam(y, op("implies", restrictor, scope)))
             return random.choice([every, op("most", lam(y, restrictor), lam(y, scope))])
-    return exists(y, op("and", _link(random, x, y), _about(random, y, depth)))
-
-
-def _link(random: Random, x: Term, y: Term) -> Term:
-    return Atom(random.choice(["border", "loc"]), random.choice([(x, y), (y, x)]))
+    return exists(y, op("and", random_link(random, x, y), _about(random, y, depth)))
 
 
 def _measure(random: Random, x: Term, degree: Term, depth: int) -> Term:
     y = fresh()
-    neighbours = op("and", _link(random, x, y), _about(random, y, min(depth, 1)))
+    neighbours = op("and", random_link(random, x, y), _about(random, y, min(depth, 1)))
     counted = op("=", degree, op("count", lam(y, neighbours)))
     chained = exists(y, op("and", neighbours, Atom("size", (y, degree))))
     return random.choice([Atom("size", (x, degree))] * 2 + [counted, chained])
