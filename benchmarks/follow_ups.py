@@ -18,6 +18,8 @@ from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
+from timing import print_header, print_row
+
 import hybridsp
 from hybridsp.data import read_dialogues
 from hybridsp.dialogue.referents import Context
@@ -114,11 +116,10 @@ def main():
     rows = dict(sorted(rows.items())) | {"all": [row for group in rows.values() for row in group]}
 
     columns = max(rows["all"], key=len)
-    print(f"| Dialogues ({arguments.part}) | Number | {' | '.join(columns)} |")
-    print("|---" * (2 + len(columns)) + "|")
+    print_header(f"Dialogues ({arguments.part})", "Number", *columns)
     for kind, group in rows.items():
         shares = (sum(row.get(column, False) for row in group) / len(group) for column in columns)
-        print(f"| {kind} | {len(group)} | {' | '.join(f'{share:.1%}' for share in shares)} |")
+        print_row(kind, len(group), *(f"{share:.1%}" for share in shares))
     print(f"\n{failed} could not be read and count as wrong.")
     print(f"{time.process_time() - started:.0f} s of CPU time")
 

@@ -16,14 +16,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from generated import LABEL, TYPE
 
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon import Linker, Match
 from hybridsp.logic.values import Entity
 
 QUESTIONS = 300
-RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
-RDFS_LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
 SYLLABLES = [
     onset + vowel + coda
     for onset in (*"bcdfghjklmnprstvwz", "br", "ch", "gr", "sh", "st")
@@ -113,8 +112,8 @@ def main() -> None:
         with path.open("w", encoding="utf-8") as file:
             for number, (name, kind) in enumerate(names):
                 subject = f"<http://example.org/{number}>"
-                file.write(f"{subject} <{RDF_TYPE}> <http://example.org/{kind}> .\n")
-                file.write(f'{subject} <{RDFS_LABEL}> "{name}" .\n')
+                file.write(f"{subject} <{TYPE}> <http://example.org/{kind}> .\n")
+                file.write(f'{subject} <{LABEL}> "{name}" .\n')
         opened("first start", path)
         linker = opened("later start", path)
         chosen = rng.sample(range(len(names)), QUESTIONS)

@@ -16,6 +16,7 @@ from pathlib import Path
 import click
 from running import RUNS
 from t5_peer import Peer
+from timing import print_header, print_row
 
 from hybridsp import HybridspError, Parser
 from hybridsp.data import Example, read_examples
@@ -59,14 +60,14 @@ def main(data: Path) -> None:
         return [forms[question] for question in questions]
 
     questions = [example.question for example in examples]
-    click.echo("| Parser | Exact match | One parse | Batch |\n|---|---|---|---|")
+    print_header("Parser", "Exact match", "One parse", "Batch")
     for name, parse_all in (("hybridsp", ours), ("t5-small", theirs)):
         single = median_milliseconds(parse_all, questions)
         started = time.perf_counter()
         forms = parse_all(questions)
         rate = len(questions) / (time.perf_counter() - started)
         exact = statistics.mean(map(is_exact, forms, examples))
-        click.echo(f"| {name} | {exact:.1%} | {single:.1f} ms | {rate:.1f} questions/s |")
+        print_row(name, f"{exact:.1%}", f"{single:.1f} ms", f"{rate:.1f} questions/s")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the benchmarks of query speed share: a clock, a comparison of answers, and tables."""
+"""What the benchmarks share: a clock, a comparison of answers, and tables."""
 
 import argparse
 import gc

@@ -17,6 +17,7 @@ from pathlib import Path
 from random import Random
 
 import click
+from timing import print_header, print_row
 from user_questions import answers
 
 import hybridsp
@@ -99,8 +100,7 @@ def recorded(record: Path, measure: Callable[[], Figures]) -> Figures:
 @click.option("--parser", "parser_name", default="dcs", help="What the few examples train.")
 @click.option("--draws", default=3, help="Draws of the few examples to average over.")
 def main(data: Path, names: tuple[str, ...], test: bool, parser_name: str, draws: int) -> None:
-    click.echo("| Run | Questions | Right | Answered, right | Answered, wrong | Median parse |")
-    click.echo("|---" * 6 + "|")
+    print_header("Run", "Questions", "Right", "Answered, right", "Answered, wrong", "Median parse")
     folder = RECORDS / ("test" if test else "dev")
     for run in all_runs(data, test=test):
         if run.name.startswith(names or ""):
@@ -110,10 +110,9 @@ def main(data: Path, names: tuple[str, ...], test: bool, parser_name: str, draws
                 for seed in range(draws if run.examples else 1)
             ]
             f = {key: statistics.mean(figures[key] for figures in tries) for key in tries[0]}
-            click.echo(
-                f"| `{run.name}` | {f['questions']:.0f} | {f['right']:.1%} "
-                f"| {f['answered right']:.1%} | {f['answered wrong']:.1%} "
-                f"| {f['milliseconds']:.0f} ms |"
+            shares = (f"{f[key]:.1%}" for key in ("right", "answered right", "answered wrong"))
+            print_row(
+                f"`{run.name}`", f"{f['questions']:.0f}", *shares, f"{f['milliseconds']:.0f} ms"
             )
 
 
