@@ -49,6 +49,6 @@ def _spellings(kb: KnowledgeBase) -> dict[str, TableSpellings]:
         found = find_spellings(with_overrides(tables, settings), table_layouts(kb.notes), kb)
         return {"json": np.frombuffer(json.dumps(found).encode(), np.uint8)}
 
-    spellings: dict[str, TableSpellings]
-    spellings = json.loads(kb.derived("sql-spellings-1", build)["json"].tobytes())
+    stored = kb.derived("sql-spellings-1", build)["json"]
+    spellings: dict[str, TableSpellings] = json.loads(stored.tobytes())
     return spellings

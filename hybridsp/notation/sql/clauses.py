@@ -35,7 +35,7 @@ class Clauses:
     def select(self, columns: Sequence[Sql]) -> exp.Select:
         """The query. It takes over the parts of these clauses, so it is made only once."""
         on: dict[str, list[Sql]] = {alias: [] for alias in self._tables}
-        where = []
+        where: list[Sql] = []
         for test in self._necessary():
             named = {part.table for part in test.find_all(exp.Column)}
             used = [alias for alias in self._tables if alias in named]

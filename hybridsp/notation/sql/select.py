@@ -150,7 +150,7 @@ class Select:
                 [[b.cell(c) for c in columns] for b in branches],
             )
             headers = _headers([{s for row in rows for s in row[at]} for at in range(len(columns))])
-            parts = [
+            parts: list[exp.Query] = [
                 b.clauses.select(b._columns(headers, row))
                 for b, row in zip(branches, rows, strict=True)
             ]

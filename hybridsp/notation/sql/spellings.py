@@ -7,7 +7,7 @@ right is kept, and the cells that it gets wrong are listed beside it.
 import math
 import re
 import sqlite3
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from datetime import date, time
 from typing import TypedDict
@@ -136,7 +136,7 @@ def _referents(column: Column, target: Table[Column], reference: ForeignKey) -> 
     """For each cell that refers to a row, that row's own cell or, for a name in parts, label."""
     if target.is_sample:
         return {cell: cell for cell in column.meanings}
-    offered: Mapping[Hashable, Cell]
+    offered: Mapping[Value | None, Cell]
     if len(reference.target) == 1:
         own = target.column(reference.target[0])
         offered = {own.meanings.get(cell): cell for cell in own.source.cells}
