@@ -2,8 +2,8 @@
 
     python benchmarks/geoquery_forms.py DATA_FOLDER
 
-The folder holds geobase.ttl, train.jsonl and test.jsonl. Each FunQL form was written apart from
-the Prolog form that gave the gold answer, so a different answer is mostly a different meaning.
+The folder holds geoquery/. Each FunQL form was written apart from the Prolog form that gave the
+gold answer, so a different answer is mostly a different meaning.
 """
 
 import argparse
@@ -26,7 +26,7 @@ Row = dict[str, Any]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
-    folder = parser.parse_args().folder
+    folder = parser.parse_args().folder / "geoquery"
     executor = Executor(KnowledgeBase.load(folder / "geobase.ttl"))
     rows = [
         json.loads(line)
