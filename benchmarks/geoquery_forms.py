@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from hybridsp.data.answers import GoldAnswer
-from hybridsp.errors import HybridspError, InexpressibleError
+from hybridsp.errors import FormError, HybridspError, InexpressibleError
 from hybridsp.execution import Executor
 from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.operators import SUPERLATIVES
@@ -86,6 +86,8 @@ def round_trip(row: Row, notation: str, executor: Executor) -> str:
         again = read(write(form, notation, executor.kb), notation, executor.kb)
     except InexpressibleError:
         return "inexpressible"
+    except FormError:  # the SPARQL reader takes less than its writer uses
+        return "written but not read"
     if again == form:
         return "same form"
     return "same answer" if gives_answer(again, row, executor) else "WRONG"
