@@ -17,6 +17,7 @@ from pathlib import Path
 from random import Random
 
 import click
+from accuracy import OVERNIGHT
 from timing import print_header, print_row
 from user_questions import answers
 
@@ -25,7 +26,6 @@ from hybridsp import Example, KnowledgeBase, Parser
 from hybridsp.data import GoldAnswer, read_examples
 
 RECORDS = Path("runs") / "untrained"
-OVERNIGHT = ("basketball", "calendar", "housing", "restaurants", "socialnetwork")
 CURVE = (5, 25)
 SAMPLED_QUESTIONS = 150
 

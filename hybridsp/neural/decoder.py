@@ -73,7 +73,7 @@ class Decoder(nn.Module):
         self, questions: Questions, encoding: Encoding, topics: Tensor, offer_priors: Tensor
     ) -> Memory:
         places = torch.arange(questions.is_word.shape[1], device=topics.device)
-        first, last = questions.offer_ends.split(1, dim=-1)
+        first, last = questions.offer_ends.chunk(2, dim=-1)
         likeness = encoding.states.new_zeros(len(encoding.states), 0, 0)
         if self.settings.names:
             stems = questions.name_stems.where(questions.is_shown, UNKNOWN)
@@ -164,7 +164,7 @@ class Decoder(nn.Module):
         clues, own_clues = torch.unique(questions.offer_clues, return_inverse=True)
         firsts, lasts = self.offer_ends(states).chunk(2, dim=-1)
         parts = torch.cat([firsts, lasts, self.offer_clues(clues).expand(count, -1, -1)], dim=1)
-        first, last = questions.offer_ends.split(1, dim=-1)
+        first, last = questions.offer_ends.chunk(2, dim=-1)
         own = torch.cat([first, length + last, 2 * length + own_clues], dim=-1)
         return parts, states.new_zeros(*own.shape[:2], parts.shape[1]).scatter_(-1, own, 1.0)
 

@@ -42,7 +42,9 @@ class Bags(nn.Module):
         self.register_buffer("ids", ids, persistent=False)
         self.register_buffer("offsets", sizes.cumsum(0) - sizes, persistent=False)
         self.register_buffer("weights", sizes.rsqrt().repeat_interleave(sizes), persistent=False)
-        members = nn.utils.rnn.pad_sequence(list(ids.split(sizes.tolist())), batch_first=True)
+        members = nn.utils.rnn.pad_sequence(
+            list(torch.split(ids, sizes.tolist())), batch_first=True
+        )
         self.register_buffer("members", members, persistent=False)
         self.items = index.size
 

@@ -56,9 +56,13 @@ def test_the_model_depends_on_neither_the_cores_nor_the_hash_seed(library_facts,
 
 
 @pytest.mark.parametrize("supervision", ["answers", "forms"])
-def test_a_fifth_of_geoquery_teaches_most_of_another(shared_data, geobase, supervision):
+def test_a_tenth_of_geoquery_teaches_most_of_another(shared_data, geobase, supervision):
     examples = read_examples(shared_data / "geoquery" / "train.jsonl")
     parser = hybridsp.train(
-        examples[::5], supervision=supervision, kb=geobase, parser="dcs", notation="prolog"
+        examples[::10], supervision=supervision, kb=geobase, parser="dcs", notation="prolog"
     )
-    assert hybridsp.evaluate(parser, examples[2::5]).accuracy > 0.75
+    untrained, trained = (
+        hybridsp.evaluate(one, examples[2::10], quick=True).accuracy
+        for one in (hybridsp.Parser.load(kb=geobase), parser)
+    )
+    assert trained > max(untrained, 0.75)

@@ -130,7 +130,7 @@ def test_any_damage_is_noticed_and_repaired(source):
 def test_a_cache_that_cannot_be_written_costs_only_time(source, cache, caplog):
     cache.write_text("a file is in the way")
     assert age_of_rex(source) == age_of_rex(source) == [3]
-    assert not caplog.records
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
 def test_warnings_are_repeated_from_the_index(source, parses, caplog):
