@@ -39,10 +39,18 @@ def read_examples(path: str | PathLike[str]) -> list[Example]:
         records = workbook_records(path, "question")
     else:
         text = _checked_text(read_bytes(path), path, lenient=False)
-        records = _records(text, path, "question") or json_records(text, path, "question")
+        records = _records(text, path, "question") or _undeclared_records(text, path)
     if not (examples := [_example(_raised(record)) for record in records]):
         raise FileError(f"{path}: the file holds no examples")
     return examples
+
+
+def _undeclared_records(text: str, path: Path) -> Iterator[Record | FileError]:
+    if text.strip() and suffix_of(path) != ".json":
+        raise FileError(
+            f"{path}: expected JSON Lines, or a table under a header such as question,answer"
+        )
+    return json_records(text, path, "question")
 
 
 def read_dialogues(path: str | PathLike[str]) -> list[list[Example]]:

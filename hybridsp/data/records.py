@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from hybridsp.errors import FileError
 from hybridsp.files import place, suffix_of
-from hybridsp.kb.loaders.cells import Cell
+from hybridsp.kb.loaders.cells import Cell, is_filled
 from hybridsp.kb.loaders.delimited import parse_sheet
 from hybridsp.kb.loaders.excel import read_workbook
-from hybridsp.kb.loaders.grid import is_filled
 from hybridsp.kb.loaders.literals import read_number
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
 

@@ -166,3 +166,8 @@ def test_a_real_file(shared_data):
     examples = read_examples(shared_data / "geoquery" / "train.jsonl")
     assert len(examples) == 600
     assert all(example.form and example.answer is not None for example in examples)
+
+
+def test_pairs_with_no_header_are_told_to_add_one(write):
+    with pytest.raises(FileError, match="a header such as question,answer"):
+        read_examples(write("e.txt", "Who won?\tAda\n"))

@@ -74,7 +74,7 @@ SAME_TABLE = {
         "xlsx",
         workbook(
             About=[["Saved by our system"], ["on a Monday"]],
-            staff=[["Our staff"], [], HEADER, ROWS[0], [], ROWS[1], ["Total", 1200.5]],
+            staff=[["Our staff"], [], HEADER, ROWS[0], [], ROWS[1], ["Total", 1200.5], ["* net"]],
         ),
     ),
     "ods": ("ods", open_document(line.split(",") for line in CSV.splitlines())),

@@ -36,6 +36,15 @@ def test_a_table_is_a_class_and_each_column_a_property(load):
         PLAYERS.replace("1990-03-04", "3/4/1990").replace("1985-11-23", "11/23/1985"),
         "Our players,,,,,\nAs of,today\n\n" + HEADER + "\n" + BODY,
         PLAYERS + "Total,,1200.5,,,\n",
+        PLAYERS + "Total,,1200.5,,,\nAverage,,1200.5,,,\n* before tax\n",
+        PLAYERS + "\nSource: the league,,,,,\n",
+        PLAYERS + "\nAll wages are paid by the week\n",
+        HEADER + "Total,,1200.5,,,\n" + BODY,
+        PLAYERS.replace("Bo,", "Reds Total,,1200.5,,,\nBo,") + "Grand Total,,1200.5,,,\n",
+        PLAYERS.replace("Bo,", HEADER + "Bo,"),
+        "Report:,Players,by,wage,,\nDate:,today,at,noon,,\n" + PLAYERS,
+        "Players,of,the,league,2024\n" + PLAYERS,
+        "# a,b,c,d,e,f\n" + PLAYERS,
         PLAYERS.replace("1200.5", "１２００．５"),
         PLAYERS.replace("true", "Y").replace("false", "n"),
         PLAYERS.replace("-04", "-04 00:00:00").replace("-23", "-23T00:00:00"),
@@ -157,3 +166,28 @@ def test_a_real_spreadsheet_export(shared_data):
     assert len(set(facts.rows[Predicate("world_cup_players", 1)])) == 736
     assert len(set(facts.rows[Predicate("Team", 1)])) == 32
     assert max(age for _, age in facts.rows[Predicate("Alter (12. Jun)", 2)]) == 42
+
+
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        ("A,1\nB,2\nC,4\n,7\n", 3),
+        ("A,1\nB,2\nC,4\n,8\n", 4),
+        ("A,1\nB,2\nTotal,9\n", 3),
+        ("A,1\nB,2\nTotal Recall,3\n", 3),
+        ("A,1\nB,2\n\nSource Code,\n", 3),
+        ("A,1\nB,2\n\nC,N/A\nD,3\n", 4),
+    ],
+)
+def test_a_row_is_left_out_only_if_it_is_surely_no_record(load, rows, count):
+    assert len(load(films_csv="title,takings\n" + rows).members("films")) == count
+
+
+def test_a_second_table_below_the_first_is_refused(load):
+    with pytest.raises(FileError, match="line 5: a second table"):
+        load(club_csv="name,wage\nAda,3\nBo,5\n\nteam,town\nReds,Ely\n")
+
+
+def test_a_leading_address_names_its_row(load):
+    loaded = load(flats_csv="address,rent\nElm Row 4,700\nQuay 1,950\n")
+    assert loaded.members("flats") == {"<Elm Row 4>", "<Quay 1>"}

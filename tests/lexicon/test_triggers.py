@@ -76,3 +76,8 @@ def test_a_large_schema_is_shortlisted_by_name_and_by_what_is_linked():
     chosen = Triggers(kb, {}).predicates(Linker(kb).link("the wing span of Zebra"))
     assert len(chosen) == SHORTLIST_SIZE
     assert {"wing_span", "class27", "column27x0", "column27x3"} <= {p.name for p in chosen}
+
+
+def test_a_lexicon_may_have_a_header(tmp_path, bundled_kb):
+    (tmp_path / "words").write_bytes("\ufeffWord;Predicate\r\nfolk;population\r\n".encode())
+    assert read_prototypes(tmp_path / "words", bundled_kb) == {"population": ["folk"]}

@@ -65,6 +65,10 @@ def clean(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
+def is_filled(cell: Cell) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else cell is not None
+
+
 def are_clean(texts: Iterable[str]) -> bool:
     """One search through all the texts, which is much faster than cleaning each."""
     joined = "\0{}\0".format("\0".join(texts))

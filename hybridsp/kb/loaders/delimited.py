@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from operator import itemgetter
@@ -15,6 +15,7 @@ from hybridsp.files import place, stem_of, suffix_of
 from hybridsp.kb.loaders.columns import Format, RawColumn
 from hybridsp.kb.loaders.grid import grid_columns, header_position
 from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH, check_cells
+from hybridsp.kb.loaders.margins import end_of_table
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
 from hybridsp.kb.loaders.table import Table
 
@@ -95,6 +96,8 @@ def parse_sheet(text: str, path: Path) -> Sheet:
 
 
 def sheet_table(sheet: Sheet) -> Table[RawColumn]:
+    end = end_of_table(sheet.records, sheet.lines, f"{sheet.path}, line")
+    sheet = replace(sheet, records=sheet.records[:end], lines=sheet.lines[:end])
     columns = grid_columns(sheet.header.cells, sheet.columns(), sheet.lines, str(sheet.path))
     size = len(columns[0].cells)
     return Table(stem_of(sheet.path), sheet.path, size, columns, delimiter=sheet.delimiter)

@@ -71,7 +71,9 @@ def _add_document(document: Any, unnester: Unnester, path: Path) -> None:
         add(stem, fields)
     elif (lists := _lists_of_objects(document)) and document.keys().isdisjoint({"name", "id"}):
         if rest := [key for key, value in document.items() if key not in lists and value != []]:
-            log.warning("%s: left out, as no lists of objects: %s", path, ", ".join(rest))
+            log.warning(
+                "%s: these keys hold no list of records and are left out: %s", path, ", ".join(rest)
+            )
         for key, records in lists.items():
             name = stem if len(lists) == 1 and key.casefold() in _WRAPPERS else key
             add(name, _fields(records, unnester, path), key)

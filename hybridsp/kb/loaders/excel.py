@@ -9,9 +9,11 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from hybridsp.errors import FileError
 from hybridsp.files import check_expansion, reading
+from hybridsp.kb.loaders.cells import is_filled
 from hybridsp.kb.loaders.columns import RawColumn
-from hybridsp.kb.loaders.grid import grid_columns, header_position, is_filled
+from hybridsp.kb.loaders.grid import grid_columns, header_position
 from hybridsp.kb.loaders.limits import check_cells
+from hybridsp.kb.loaders.margins import end_of_table
 from hybridsp.kb.loaders.stored import plain_cells
 from hybridsp.kb.loaders.table import Table
 from hybridsp.progress import log
@@ -96,9 +98,11 @@ def _table(sheet: "CalamineSheet", path: Path) -> Table[RawColumn] | None:
     for (top, left), (bottom, _) in merged or ():
         for row in grid[top + 1 : bottom + 1] if top >= lines[0] else ():
             row[left : left + 1] = grid[top][left : left + 1]  # it stands for each row it spans
+    source = f"{path}, {sheet.name!r}"
+    lines = lines[: end_of_table([grid[line - 1] for line in lines], lines, f"{source}, row")]
     header, *rows = (grid[line - 1] for line in lines)
     titles = [str(cell) for cell in plain_cells(header)]
     cells = [plain_cells(column) for column in zip(*rows, strict=True)]
-    columns = grid_columns(titles, cells, lines, f"{path}, {sheet.name!r}", "row")
+    columns = grid_columns(titles, cells, lines, source, "row")
     name = path.stem if _UNNAMED_SHEET.fullmatch(sheet.name) else sheet.name
     return Table(name, path, len(columns[0].cells), columns, sheet.name)

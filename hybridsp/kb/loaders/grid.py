@@ -1,30 +1,44 @@
 """How a grid of cells, from delimited text or a spreadsheet, becomes named columns."""
 
-import math
 import re
 from collections.abc import Sequence
 from statistics import median_low
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.cells import Cell, clean
-from hybridsp.kb.loaders.columns import RawColumn, type_columns
+from hybridsp.kb.loaders.cells import Cell, clean, is_filled
+from hybridsp.kb.loaders.columns import RawColumn
 from hybridsp.kb.loaders.literals import is_placeholder, read_number
+from hybridsp.kb.loaders.margins import only_records
 from hybridsp.progress import log
 
-_TOTAL_WORDS = frozenset({"total", "totals", "grand total", "sum"})
 _UNIT = re.compile(r"\D{1,15}[23]?\)?(?<![-+.$€£][23])")
 _YEARS = range(1000, 3000)
 _SAMPLE_ROWS = 40
+_MAX_STACKED_ROWS = 500
 
 
 def header_position(rows: Sequence[Sequence[Cell]], lines: Sequence[int]) -> int:
-    """Pass over titles and notes: rows that are sparse, or short and set off by a blank line."""
+    """Pass over titles and notes: rows that are sparse, or short ones above a gap or a header."""
     filled = [sum(map(is_filled, row)) for row in rows[:_SAMPLE_ROWS]]
     usual = median_low(filled)
 
+    def is_header(position: int) -> bool:
+        """A full row of words, with a number in the next."""
+        below = (_number(str(cell)) for row in rows[position + 1 : position + 2] for cell in row)
+        return sum(map(_is_word, rows[position])) >= usual and any(n is not None for n in below)
+
     def is_title(position: int) -> bool:
-        set_off = position + 1 < len(rows) and lines[position + 1] > lines[position] + 1
-        return filled[position] <= usual / 2 or (filled[position] < usual and set_off)
+        if filled[position] <= usual / 2:
+            return True
+        if position + 1 == len(filled):
+            return False
+        first, is_short = rows[position][0], filled[position] < usual
+        is_set_off = lines[position + 1] > lines[position] + 1
+        if is_short and (is_set_off or str(first).strip().endswith(":")):
+            return True
+        is_narrower = is_filled(first) and filled[position] < filled[position + 1]
+        is_aside = is_narrower or str(first).startswith("# ")
+        return is_aside and is_header(position + 1)
 
     return next(position for position in range(len(filled)) if not is_title(position))
 
@@ -59,14 +73,32 @@ def grid_columns(
             )
             for c in found
         ]
-    if _ends_with_totals(found, source):
-        log.warning("%s, %s %d: left out as a row of totals", source, counted_in, lines[-1])
-        return [column._replace(cells=column.cells[:-1]) for column in found]
+    found = only_records(found, source)
+    if position := _second_header(found):
+        where = f"{source}, {counted_in} {found[0].lines[position]}"
+        raise FileError(f"{where}: a second table seems to start here; give it a file of its own")
     return found
 
 
-def is_filled(cell: Cell) -> bool:
-    return bool(cell.strip()) if isinstance(cell, str) else cell is not None
+def _second_header(columns: Sequence[RawColumn]) -> int | None:
+    """After a blank line, a row of words where the rows above it have numbers."""
+    lines = columns[0].lines[:_MAX_STACKED_ROWS]
+    for position in range(2, len(lines) - 1):
+        if lines[position] > lines[position - 1] + 1:
+            above = (c for c in columns if _holds_numbers(c._replace(cells=c.cells[:position])))
+            row = [cell for c in columns if is_filled(cell := c.cells[position])]
+            is_worded = len(row) > 1 and all(map(_is_word, row))
+            if is_worded and any(_turns_to_words(c.cells[: position + 1]) for c in above):
+                return position
+    return None
+
+
+def _turns_to_words(cells: Sequence[Cell]) -> bool:
+    return _is_word(cells[-1]) and not any(map(_is_word, cells[:-1]))
+
+
+def _is_word(cell: Cell) -> bool:
+    return isinstance(cell, str) and cell.strip()[:1].isalpha() and not is_placeholder(cell.strip())
 
 
 def _starts_with_units(columns: Sequence[RawColumn]) -> bool:
@@ -76,21 +108,6 @@ def _starts_with_units(columns: Sequence[RawColumn]) -> bool:
     return 0 < len(units) < len(columns) and all(
         _UNIT.fullmatch(text) and _holds_numbers(column) for text, column in units
     )
-
-
-def _ends_with_totals(columns: Sequence[RawColumn], source: str) -> bool:
-    """The word alone does not show it, since Total can be a name: some column must add up."""
-
-    def adds_up(column: RawColumn) -> bool:
-        try:
-            *parts, last = type_columns([column], source)[0].values
-        except FileError:  # the settings, or the other columns, may yet settle it
-            return False
-        total = sum(part for part in parts if isinstance(part, int | float))
-        return isinstance(last, int | float) and math.isclose(total, last, rel_tol=1e-3)
-
-    last_row = {str(column.cells[-1]).strip(" :").casefold() for column in columns}
-    return not last_row.isdisjoint(_TOTAL_WORDS) and any(map(adds_up, columns))
 
 
 def _header_is_data(columns: Sequence[RawColumn]) -> bool:

@@ -95,7 +95,7 @@ def _evident_naming(table: Described, others: Sequence[Target]) -> tuple[str, ..
         for column in _free_columns(table)
         if (column.name,) != table.key
         and holds_names(column)
-        and not _is_detail(column.name, table.name)
+        and not _is_detail(column, table)
         and any(_LETTER.search(str(value)) for value in column.meanings.values())
         and distinct_share(column) >= _MIN_SHARE
         and not _is_of_something_else(column, table)
@@ -116,10 +116,13 @@ def _is_of_something_else(column: Column, table: Described) -> bool:
     return is_other and distinct_share(column) < 1
 
 
-def _is_detail(header: str, table: str) -> bool:
-    """Each row may have its own address or note, but nobody calls it by that."""
+def _is_detail(column: Column, table: Described) -> bool:
+    """Nobody calls a row by its note or address, unless the table leads with the address."""
+    last = own_words(column.name, table.name)[-1:]
+    if last == ["address"] and column is table.columns[0]:
+        return False
     details = {"address", "phone", "fax", "note", "notes", "comment", "comments", "password"}
-    return not details.isdisjoint(own_words(header, table)[-1:])
+    return not details.isdisjoint(last)
 
 
 def _targets(table: Described) -> list[Target]:
