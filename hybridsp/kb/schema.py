@@ -1,5 +1,6 @@
 """The schema that the facts imply: each entity's sort, and which sorts each predicate relates."""
 
+import re
 from collections.abc import Collection, Mapping
 from itertools import combinations
 from typing import Any, Self
@@ -16,6 +17,8 @@ from hybridsp.logic.values import Kind, Sort, Value, kind_of
 # Groups that share less of the smaller one than this meet by accident, as when a film's title is
 # also a person's name.
 _MIN_OVERLAP = 0.3
+_SAMPLED_IDS = 50
+_NOT_A_LETTER = re.compile(r"[\W\d_]")
 
 Signature = list[tuple[Sort, ...]]
 """The distinct rows of a predicate, with each value replaced by its sort."""
@@ -94,10 +97,21 @@ def infer_schema(
     _assign(_roles(relations), sorts, sort_codes, nested=False)
     signatures = {name: _abstract(rows, sorts, sort_codes) for name, rows in relations.items()}
     named = np.bincount(sort_codes[labelled], minlength=len(sorts))
+    unlabelled = (c for c in range(len(Kind), len(sorts)) if len(labelled) and not named[c])
     events = frozenset(
-        sorts[code] for code in range(len(Kind), len(sorts)) if len(labelled) and not named[code]
+        sorts[code]
+        for code in unlabelled
+        if not _ids_are_names(dictionary, np.flatnonzero(sort_codes == code), sorts[code])
     )
     return Schema(dictionary, sorts, sort_codes, signatures, events)
+
+
+def _ids_are_names(dictionary: Dictionary, members: Codes, sort: Sort) -> bool:
+    """As `ex:olive_oil` is, but not `ex:m0431`, nor `ex:ann_wedding` for a Wedding."""
+    ids = [str(member).casefold() for member in dictionary.decode(members[:_SAMPLED_IDS])]
+    kind = _NOT_A_LETTER.sub("", sort.name.casefold())
+    serial = (any(map(str.isdigit, id_)) or kind in _NOT_A_LETTER.sub("", id_) for id_ in ids)
+    return 2 * sum(serial) < len(ids)
 
 
 def _abstract(relation: Relation, sorts: list[Sort], sort_codes: SortCodes) -> Signature:

@@ -156,3 +156,11 @@ def test_a_real_shop(shared_data):
     assert len(parser.parse("What are the five longest tracks?").answer) == 5
     assert "> 300000" in parser.parse("How many tracks are longer than 5 minutes?").form
     assert parser.parse("sales per genre").status != "answered"
+
+
+def test_things_with_no_label_go_by_their_ids(tmp_path):
+    turtle = """@prefix : <http://example.org/> .
+    :r1 a :Recipe; :name "Pancakes"; :ingredient :egg, :milk .
+    :r2 a :Recipe; :name "Aioli"; :ingredient :egg, :olive_oil ."""
+    result = parser_over(tmp_path, food_ttl=turtle).parse("Which recipes contain olive oil?")
+    assert (result.answer, result.status) == (["Aioli"], "answered")
