@@ -8,8 +8,10 @@ from hybridsp.lexicon import Match, Mention
 from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import QUALIFIERS
 from hybridsp.lexicon.names import squash
-from hybridsp.lexicon.phrasing import GUESSED_MATCHES, Phrasing
+from hybridsp.lexicon.phrasing import EDGE, GUESSED_MATCHES, NUMBER, Asks, Phrasing
+from hybridsp.lexicon.thesaurus import is_plural
 from hybridsp.lexicon.tokens import words
+from hybridsp.logic.operators import ORDERINGS
 from hybridsp.logic.terms import Term, constants
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Value
@@ -18,6 +20,8 @@ LASTING = ""
 """The key of a doubt that no training lays to rest."""
 
 _DAY_IN_DIGITS = re.compile(r"\d+[-/.]\d+[-/.]\d")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+(?:\.\d{3})*,\d\d?(?![,.]?\d)")
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 class Doubt(NamedTuple):
@@ -38,6 +42,38 @@ def doubtful_constants(coverage: Coverage, parts: Parts, rivals: Iterable[Term])
         yield from _guessed_name(phrasing, mention)
         yield from _other_bearers(phrasing, mention, elsewhere)
         yield from _other_days(phrasing, mention)
+
+
+def doubtful_numbers(phrasing: Phrasing, parts: Parts) -> Iterator[Doubt]:
+    """Numbers as much of the world writes them, or put to a use that their neighbours deny."""
+    profiles, operators = phrasing.vocabulary.profiles, parts.operators.keys()
+    if found := _DECIMAL_COMMA.search(phrasing.question.text):
+        spelled = found[0].replace(".", "").replace(",", ".")
+        yield Doubt(
+            "decimal comma", f'"{found[0]}" is read as two numbers; for one, write {spelled}'
+        )
+    measures = [p.name for p in parts.predicates if Kind.NUMBER in profiles.kinds.get(p.name, ())]
+    counts_unasked = "count" in operators and phrasing.asks is not Asks.NUMBER
+    counts_unasked &= profiles.identifiers.isdisjoint(measures)
+    for place, word in enumerate(phrasing.words):
+        if phrasing.classes[place] != NUMBER:
+            continue
+        if _THOUSANDS_POINT.fullmatch(word):
+            whole = int(word.replace(".", ""))
+            if any(profiles.is_near(m, whole) > profiles.is_near(m, float(word)) for m in measures):
+                yield Doubt(LASTING, f'"{word}" is read as {float(word):g}; or write {whole}')
+        if phrasing.class_at(place - 1) == "than" and operators.isdisjoint((*ORDERINGS, "not")):
+            yield Doubt("than", f"the form compares nothing with {word}")
+        if counts_unasked and _numbers_a_thing(phrasing, place):
+            phrase = phrasing.question.phrase(place - 1, place + 1)
+            yield Doubt(phrasing.words[place - 1], f'the form takes "{phrase}" for a count')
+
+
+def _numbers_a_thing(phrasing: Phrasing, place: int) -> bool:
+    """As the 3 of "the status of order 3" does."""
+    is_singular = place > 0 and not is_plural(phrasing.words[place - 1])
+    ends_the_phrase = phrasing.class_at(place + 1) in (EDGE, "s", "be", "have")
+    return is_singular and ends_the_phrase and phrasing.is_a_class(place - 1)
 
 
 def _guessed_name(phrasing: Phrasing, mention: Mention) -> Iterator[Doubt]:

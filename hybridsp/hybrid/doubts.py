@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
-from hybridsp.hybrid.doubtful_constants import LASTING, Doubt, doubtful_constants
-from hybridsp.hybrid.inexpressible import inexpressible
+from hybridsp.hybrid.doubtful_constants import LASTING, Doubt, doubtful_constants, doubtful_numbers
+from hybridsp.hybrid.doubtful_joins import doubtful_joins, is_one_of_some_names
+from hybridsp.hybrid.inexpressible import inexpressible, is_a_bare_month
 from hybridsp.hybrid.ranking import used_words
 from hybridsp.hybrid.unknown_names import unknown_name
 from hybridsp.lexicon import Question, Source, Triggers
 from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import DEGREES, FUNCTION_WORDS
 from hybridsp.lexicon.phrasing import LIGHT, NAME, NUMBER, QUESTION_WORDS, Asks, Phrasing
+from hybridsp.lexicon.thesaurus import is_plural
 from hybridsp.logic.operators import AGGREGATES, SUPERLATIVES, conjuncts
 from hybridsp.logic.sorts import infer_kinds, infer_sorts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, subterms
@@ -25,6 +28,7 @@ _ANSWER_KINDS = {
     Asks.PERSON: {Kind.ENTITY, Kind.TEXT},
     Asks.PLACE: {Kind.ENTITY, Kind.TEXT, Kind.NUMBER},
 }
+_PARTLY_SAID = ("head", Source.PART, Source.SIMILAR)
 _SIGHTINGS_THAT_MAKE_A_HABIT = 2
 _STRAY_CAPITALS_PER_QUESTION = 0.5
 
@@ -78,7 +82,8 @@ class Inspection:
 
     def unknown_name(self, plain_words: Container[str]) -> str:
         """The words that are meant as a name and name nothing, if there are any."""
-        return unknown_name(self._phrasing, self._strange_words(plain_words))
+        phrasing, strange = self._phrasing, self._strange_words(plain_words)
+        return unknown_name(phrasing, [p for p in strange if not is_a_bare_month(phrasing, p)])
 
     def unexplained_words(self, form: Term, plain_words: Container[str]) -> list[int]:
         """The positions of the words that training never met, and that the form leaves out or
@@ -96,6 +101,7 @@ class Inspection:
         """The `rivals` are the other forms worth a thought."""
         parts = Parts.of(form)
         yield from self._inexpressible(form, parts)
+        yield from doubtful_numbers(self._phrasing, parts)
         yield from self._dropped_words(form)
         yield from self._wrong_answer(form, parts)
         yield from doubtful_constants(self._coverage, parts, rivals)
@@ -103,7 +109,10 @@ class Inspection:
         yield from self._unspoken_bridges(form, parts)
         yield from self._borrowed_measures(form)
         yield from self._ranked_identifiers(form)
-        yield from self._idle_form(parts)
+        yield from self._idle_form(form, parts)
+        yield from doubtful_joins(self._coverage, form, parts)
+        yield from self._rival_measures(parts)
+        yield from self._unsummed_total(parts)
 
     def _strange_words(self, plain_words: Container[str]) -> list[int]:
         """The positions of the words that neither the lexicon nor training knows."""
@@ -168,14 +177,45 @@ class Inspection:
         is_a_figure = not parts.operators.keys().isdisjoint(("count", "sum", "average"))
         if phrasing.focus is None or phrasing.asks is Asks.NUMBER or is_a_figure:
             return
-        expected = self._vocabulary.denoted(phrasing.focus_predicates())
+        named = phrasing.focus_predicates()
+        # A link table goes by the names of both its ends, but "which bands" asks for bands.
+        classes = [p for p in named if p.arity == 1 and phrasing.is_a_class(phrasing.focus)]
+        expected = self._vocabulary.denoted(classes or named)
         inferred = infer_sorts(form, self._schema)
         if expected and inferred and inferred.result and expected.isdisjoint(inferred.result[0]):
             focus = phrasing.words[phrasing.focus]
             yield Doubt(f"which {focus}", f'the answer is not what "{focus}" asks for')
 
-    def _idle_form(self, parts: Parts) -> Iterator[Doubt]:
-        """A contest of one, or a relation guessed for a question that is only a name."""
+    def _unsummed_total(self, parts: Parts) -> Iterator[Doubt]:
+        """The "total of the orders" is one figure, even if each order has its own `total`."""
+        phrasing, focus = self._phrasing, self._phrasing.focus
+        if focus is None or not parts.operators.keys().isdisjoint((*AGGREGATES, *SUPERLATIVES)):
+            return
+        operators = self._coverage.operator_phrases.get(range(focus, focus + 1), ())
+        if Builtin.SUM in operators and any(map(is_plural, phrasing.words[focus + 1 :])):
+            word = phrasing.words[focus]
+            yield Doubt(f"each {word}", f'the form lists each "{word}" and adds nothing up')
+
+    def _rival_measures(self, parts: Parts) -> Iterator[Doubt]:
+        """A word that is as much a part of `score_home` as of `score_away`."""
+        evidence, signatures = self._coverage.evidence, self._schema.signatures
+        ordered = self._vocabulary.profiles.ordered
+        for word, triggers in zip(self._phrasing.words, self._phrasing.suggestions, strict=True):
+            heads = {t.head for t in triggers if isinstance(t.head, Predicate)}
+            measures = sorted(p for p in heads if p.name in ordered and p.arity == 2)
+            for used, other in permutations(measures, 2):
+                if used not in parts.predicates or other in parts.predicates:
+                    continue
+                is_as_good = evidence(used) == evidence(other) and evidence(used) in _PARTLY_SAID
+                if is_as_good and signatures[used] == signatures[other]:
+                    yield Doubt(f"{word} {used.name}", f'"{word}" may also mean {other.name}')
+
+    def _idle_form(self, form: Term, parts: Parts) -> Iterator[Doubt]:
+        """A contest of one, an echo, or a relation guessed for a question that is only a name."""
+        if isinstance(form, Lam):
+            conditions = [c for c in conjuncts(form.body) if not self._is_a_whole_sort(c)]
+            if len(conditions) == 1 and is_one_of_some_names(conditions[0]):
+                yield Doubt("echo", "the answer only repeats the question")
         if parts.ranks_one_thing:
             yield Doubt("ranks one thing", "the form ranks one thing against no others")
         phrasing = self._phrasing
@@ -186,6 +226,12 @@ class Inspection:
         }
         if kinds == {NAME} and phrasing.asks is Asks.ANYTHING:
             yield Doubt("only a name", "the question does not say what to find out")
+
+    def _is_a_whole_sort(self, formula: Term) -> bool:
+        match formula:
+            case Atom(name, (_,)):
+                return any(sort.name == name for sort in self._schema.sorts)
+        return False
 
     def _borrowed_measures(self, form: Term) -> Iterator[Doubt]:
         """A ranking by the figure of one unspoken part, as of a book by its longest chapter."""

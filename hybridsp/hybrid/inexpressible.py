@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from hybridsp.lexicon.coverage import Parts
-from hybridsp.lexicon.general import INEXPRESSIBLE_PHRASES, OPERATOR_PHRASES
+from hybridsp.lexicon.general import INEXPRESSIBLE_PHRASES, MONTHS, OPERATOR_PHRASES
 from hybridsp.lexicon.phrasing import LIGHT, NAME, NOUN, NUMBER, PLURAL, UNKNOWN, VERB, Phrasing
-from hybridsp.logic.operators import SUPERLATIVES
+from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES
 
 _TOTALS = ("count", "sum", "average", "max", "min")
 _ASKING = ("how", "which", "when", "where", "who")
 _COMPARING = ("<comparative>", "more", "less", "fewer")
+_ROUGHLY = ("about", "around", "approximately", "roughly")
 _NOUNS = (NOUN, PLURAL)
 
 
@@ -24,6 +25,23 @@ def inexpressible(phrasing: Phrasing, parts: Parts) -> Iterator[tuple[range, str
             yield range(place, place + 2), "two things at once"
         if phrasing.words[place] == "how" and phrasing.class_at(place + 2) in _COMPARING:
             yield range(place, place + 3), "a difference"
+        if phrasing.words[place] in _ROUGHLY and _is_a_bare_figure(phrasing, place + 1, parts):
+            yield range(place, place + 2), "an approximate figure"
+        if is_a_bare_month(phrasing, place):
+            yield range(place, place + 1), "a month without its year"
+
+
+def is_a_bare_month(phrasing: Phrasing, place: int) -> bool:
+    is_linked = any(m.start <= place < m.end for m in phrasing.question.mentions)
+    is_a_time = phrasing.class_at(place - 1) in ("in", "at")
+    return phrasing.words[place] in MONTHS and is_a_time and not is_linked
+
+
+def _is_a_bare_figure(phrasing: Phrasing, place: int, parts: Parts) -> bool:
+    """Not as in "tell me about 3 books", or "more than about 3"."""
+    is_a_topic = phrasing.class_at(place - 2) in ("pronoun", "which", "how")
+    is_compared = not parts.operators.keys().isdisjoint((*ORDERINGS, *SUPERLATIVES))
+    return phrasing.class_at(place) == NUMBER and not (is_a_topic or is_compared)
 
 
 def _groups(phrasing: Phrasing, place: int, parts: Parts) -> bool:

@@ -53,6 +53,9 @@ def test_a_plain_word_is_not_taken_for_a_name(bundled_parser, question):
         "Who is the governor of Texas?",
         "What is the length of Seattle?",
         "What is the population of each state?",
+        "Is Austin in Rio Grande?",
+        "Which rivers flow through Austin?",
+        "Is Texas in Austin?",
     ],
 )
 def test_a_question_that_the_facts_cannot_answer_is_not_answered(bundled_parser, question):
