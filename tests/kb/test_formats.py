@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+import hybridsp
 from hybridsp import files
 from hybridsp.errors import FileError
 from hybridsp.kb.loaders.loading import load_facts
@@ -192,3 +193,17 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path):
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(FileError, match="more than the limit"):
         load_facts([tmp_path / "t.xlsx"])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "shown"),
+    [("00000", ["02134", "9410312"]), (r"000\-00", ["021-34", "94103-12"])],
+)
+def test_a_number_formatted_as_a_code_keeps_its_zeros(tmp_path, pattern, shown):
+    book = openpyxl.Workbook()
+    for row in ([], [None, "name", "zip"], [None, "Ada", 2134], [None, "Bram", 9410312]):
+        book.active.append(row)
+    for cell in book.active["C"]:
+        cell.number_format = pattern
+    book.save(tmp_path / "people.xlsx")
+    assert hybridsp.execute("λx.∃y.zip(y, x)", tmp_path / "people.xlsx").answer == shown

@@ -1,7 +1,7 @@
 """The sheets of an Excel or OpenDocument workbook, each as a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from hybridsp.kb.loaders.columns import RawColumn
 from hybridsp.kb.loaders.grid import grid_columns, header_position
 from hybridsp.kb.loaders.limits import check_cells
 from hybridsp.kb.loaders.margins import end_of_table
+from hybridsp.kb.loaders.padded_numbers import padded_cells
 from hybridsp.kb.loaders.stored import plain_cells
 from hybridsp.kb.loaders.table import Table
 from hybridsp.progress import log
@@ -38,10 +39,11 @@ def read_workbook(path: Path) -> list[Table[RawColumn]]:
             _check_archive(path)
             with CalamineWorkbook.from_path(path) as book:
                 read_sheet = partial(book.get_sheet_by_name, load_merged_cells=_tells_merges(path))
+                padded = padded_cells(path)
                 for about in book.sheets_metadata:
                     if about.visible != SheetVisibleEnum.Visible:
                         log.warning("%s: the hidden sheet %r is left out", path, about.name)
-                    elif table := _table(read_sheet(about.name), path):
+                    elif table := _table(read_sheet(about.name), padded.get(about.name, {}), path):
                         tables.append(table)
     except (CalamineError, BadZipFile, RuntimeError) as error:
         raise FileError(f"{path}: not readable as a workbook: {error}") from error
@@ -85,8 +87,12 @@ def _check_sheet(xml: bytes, path: Path) -> None:
         check_cells(width * int(found[-1][1]), path)
 
 
-def _table(sheet: "CalamineSheet", path: Path) -> Table[RawColumn] | None:
+def _table(
+    sheet: "CalamineSheet", padded: Mapping[tuple[int, int], str], path: Path
+) -> Table[RawColumn] | None:
     grid: Sequence[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (down, across), text in padded.items():
+        grid[down][across] = text
     lines = [number for number, row in enumerate(grid, 1) if any(map(is_filled, row))]
     if not lines:
         return None
