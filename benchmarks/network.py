@@ -39,6 +39,8 @@ def default_runs(data: Path) -> Iterator[Run]:
     )
     options = ("--supervision", "forms", "--notation", "sparql")
     yield Run("cwq-default", cwq / "train.jsonl", cwq / "test.jsonl", options, QUICK)
+    options += ("--paraphrases", cwq / "paraphrases.tsv")
+    yield Run("cwq-paraphrases", cwq / "train.jsonl", cwq / "test.jsonl", options, QUICK)
     for supervision in ("forms", "answers"):
         options = ("--kb", geoquery / "geobase.ttl", "--parser", "neural", "--notation", "prolog")
         files = geoquery / "train.jsonl", geoquery / "test.jsonl"

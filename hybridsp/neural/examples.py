@@ -39,6 +39,8 @@ class NetworkExample:
     mentions: tuple[Span, ...] | None = None
     """Like the type, read off the first form if None."""
     event_roles: Container[str] = ()
+    rewordings: tuple[Question, ...] = ()
+    """Paraphrases of the question, which have its forms."""
 
     @cached_property
     def form_type(self) -> str | None:
@@ -58,6 +60,7 @@ class Labelled(NamedTuple):
     tags: tensors.Ids
     has_tags: bool
     weight: float
+    rewordings: Sequence["Labelled"]
 
 
 def extend_vocabulary(
@@ -105,6 +108,9 @@ def label(example: NetworkExample, network: Network) -> Labelled:
     spelled = (Target.of(form, source, max_steps) for form in dict.fromkeys(example.forms))
     targets = [target for target in spelled if target]
     tags = mention_tags(source, next(iter(example.forms), None), example.mentions)
+    reworded = (
+        replace(example, question=q, mentions=None, rewordings=()) for q in example.rewordings
+    )
     return Labelled(
         source.ids,
         targets,
@@ -112,6 +118,7 @@ def label(example: NetworkExample, network: Network) -> Labelled:
         to_tags((), len(source.words.tokens)) if tags is None else tags,
         tags is not None,
         example.weight,
+        [labelled for other in reworded if (labelled := label(other, network)).targets],
     )
 
 

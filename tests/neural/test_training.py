@@ -148,10 +148,13 @@ def test_what_else_is_asked_about_a_name_chooses_its_predicate(without_facts, en
         assert proposer.assess(new.question, new.forms).log_probabilities[0] > math.log(0.8)
 
 
-def test_paraphrases_teach_a_wording_that_no_example_has(with_facts):
+@pytest.mark.parametrize(
+    "names", [("texas", "utah", "maine"), ("iowa", "kansas", "alaska")], ids=["examples", "others"]
+)
+def test_paraphrases_teach_a_wording_that_no_example_has(with_facts, names):
     pairs = [
         (with_facts.link(f"how many states border {name}"), with_facts.link(f"tally around {name}"))
-        for name in ("texas", "utah", "maine")
+        for name in names
     ]
     new = with_facts.example("tally around ohio", "count(λx.state(x) ∧ border(x, ohio))")
     assert best_form(with_facts.proposer, new) != new.forms[0]
@@ -161,7 +164,7 @@ def test_paraphrases_teach_a_wording_that_no_example_has(with_facts):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_switching_a_part_off_changes_what_is_learned(without_facts, part):
-    pairs = [(example.question, without_facts.link("so utah")) for example in without_facts.seen]
+    pairs = [(without_facts.link("so is utah a state"), without_facts.link("so utah"))]
     auxiliary = [without_facts.example("so utah", mentions=((3, 7),))]
     plan = {"paraphrases": pairs, "auxiliary": auxiliary, "effort": 0.2}
 
@@ -169,7 +172,7 @@ def test_switching_a_part_off_changes_what_is_learned(without_facts, part):
         proposer = without_facts.train(without_facts.seen, changes=vars(settings), **plan)
         return proposer.network.encoder.shortcut.weight
 
-    whole = without_facts.settings
+    whole = replace(without_facts.settings, paraphrase_confidence=0.0)
     assert not torch.equal(learned(whole.without([part])), learned(whole))
 
 

@@ -9,6 +9,7 @@ import torch
 
 from hybridsp.errors import FileError, TrainingError
 from hybridsp.kb import KnowledgeBase
+from hybridsp.lexicon import Question
 from hybridsp.logic.trees import Predicate
 from hybridsp.neural.examples import Labelled, NetworkExample, extend_vocabulary, label
 from hybridsp.neural.gazetteer import contexts_by_name
@@ -63,6 +64,7 @@ def train_network(
     if not any(example.forms for example in examples):
         raise TrainingError("no example has a form for the network to learn")
     examples = [replace(e, event_roles=kb.schema.event_roles) for e in examples] if kb else examples
+    examples, paraphrases = _with_rewordings(examples, plan.paraphrases)
     predicates = [*(kb.relations if kb else ()), *plan.predicates]
     workers = Workers.present()
     with torch.random.fork_rng(devices=workers.accelerators):
@@ -75,10 +77,28 @@ def train_network(
         material = Material(
             _label_forms(examples, network),
             [label(example, network) for example in plan.auxiliary],
-            plan.paraphrases,
+            paraphrases,
         )
         fit(network, material, plan.effort, seed, workers, plan.checkpoints)
     return NeuralProposer(network, kb)
+
+
+def _with_rewordings(
+    examples: Sequence[NetworkExample], pairs: Sequence[Pair]
+) -> tuple[list[NetworkExample], list[Pair]]:
+    """A paraphrase of an example needs no guess at its form. The other pairs are returned."""
+
+    def words(question: Question) -> tuple[str, ...]:
+        return tuple(token.word for token in question.tokens)
+
+    others: dict[tuple[str, ...], list[Question]] = {words(e.question): [] for e in examples}
+    for pair in pairs:
+        for one, other in (pair, pair[::-1]):
+            others.get(words(one), []).append(other)
+    return (
+        [replace(e, rewordings=tuple(others[words(e.question)])) for e in examples],
+        [pair for pair in pairs if others.keys().isdisjoint(map(words, pair))],
+    )
 
 
 def _fresh(

@@ -25,6 +25,7 @@ _MAX_GRADIENT_NORM = 1.0
 _HELD_OUT_SHARE = 0.1
 _MIN_HELD_OUT = 30
 _MAX_HELD_OUT = 300
+_REWORDED_SHARE = 0.3
 _UPDATES_PER_AUXILIARY_BATCH = 2
 _UPDATES_PER_PARAPHRASE_BATCH = 4
 # Before this share of the updates, what the network makes of a question is not worth teaching.
@@ -37,7 +38,8 @@ class Material(NamedTuple):
     paraphrases: Sequence[Pair]
 
     def fingerprint(self) -> Iterator[bytes]:
-        for example in (*self.examples, *self.auxiliary):
+        rewordings = (other for example in self.examples for other in example.rewordings)
+        for example in (*self.examples, *rewordings, *self.auxiliary):
             yield from (array.tobytes() for array in (*example.ids, example.tags))
             yield repr(([t.steps for t in example.targets], example.type, example.weight)).encode()
         yield repr([(first.text, second.text) for first, second in self.paraphrases]).encode()
@@ -139,7 +141,8 @@ class _Trainer:
     def _losses(self, schedule: Schedule) -> Iterator[Tensor]:
         """This worker's part of the mean loss of each kind of batch."""
         number = schedule.done
-        batches = [(self._all if schedule.is_cooling else self._most)[number]]
+        examples = (self._all if schedule.is_cooling else self._most)[number]
+        batches = [_worded(examples, Random(f"{self._seed} {number}"))]
         turn, rest = divmod(number, _UPDATES_PER_AUXILIARY_BATCH)
         if self._auxiliary and not rest:
             batches.append(self._auxiliary[turn])
@@ -180,6 +183,13 @@ def _optimiser(network: Network) -> torch.optim.AdamW:
         )
     ]
     return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+
+
+def _worded(examples: Sequence[Labelled], chance: Random) -> list[Labelled]:
+    return [
+        chance.choice(e.rewordings) if e.rewordings and chance.random() < _REWORDED_SHARE else e
+        for e in examples
+    ]
 
 
 def _length(example: Labelled) -> int:
