@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import place, read_text, suffix_of
-from hybridsp.kb.loaders.delimited import parse_sheet
+from hybridsp.kb.loaders.formats.delimited import parse_sheet
 
 _HEADING = re.compile(
     r"(q|question|paraphrase|sentence|text|original|source|target|first|second)[ _]?[12ab]?",

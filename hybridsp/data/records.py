@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from hybridsp.errors import FileError
 from hybridsp.files import place, suffix_of
-from hybridsp.kb.loaders.cells import Cell, is_filled
-from hybridsp.kb.loaders.delimited import parse_sheet
-from hybridsp.kb.loaders.excel import read_workbook
-from hybridsp.kb.loaders.literals import read_number
+from hybridsp.kb.literals import read_number
+from hybridsp.kb.loaders.formats.delimited import parse_sheet
+from hybridsp.kb.loaders.formats.excel import read_workbook
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
+from hybridsp.kb.loaders.tables.cells import Cell, is_filled
 
 JSON_LIST = re.compile(r'\s*\[\s*[{"]')
 

@@ -1,6 +1,6 @@
 """Numbers spelled out in English: "four", "twenty-one", "1.5 million"."""
 
-from hybridsp.kb.loaders.literals import read_number
+from hybridsp.kb.literals import read_number
 
 _UNITS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),

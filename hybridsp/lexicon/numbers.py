@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import NamedTuple
 
-from hybridsp.kb.loaders.literals import read_number
+from hybridsp.kb.literals import read_number
 from hybridsp.kb.number_words import SCALES, is_number_word, read_number_words
 from hybridsp.lexicon.general import ORDINALS
 from hybridsp.lexicon.linking_words import SUFFIXES

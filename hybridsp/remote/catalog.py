@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from hybridsp.kb.loaders.table import ForeignKey
+from hybridsp.kb.loaders.tables.table import ForeignKey
 from hybridsp.logic.values import Kind
 from hybridsp.progress import log
 from hybridsp.remote.database import Database

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from hybridsp.errors import ServerError
-from hybridsp.kb.loaders.xsd import literal_value
+from hybridsp.kb.loaders.rdf.xsd import literal_value
 from hybridsp.logic.values import Entity, Value, local_name
 from hybridsp.remote.address import Address
 from hybridsp.remote.errors import too_many_rows

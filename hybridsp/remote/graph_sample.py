@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pyoxigraph as ox
 
-from hybridsp.kb.loaders import vocabulary
-from hybridsp.kb.loaders.ntriples import Statements, StatementTable
+from hybridsp.kb.loaders.rdf import vocabulary
+from hybridsp.kb.loaders.rdf.ntriples import Statements, StatementTable
 from hybridsp.progress import track
 from hybridsp.remote.endpoint import Endpoint
 from hybridsp.remote.http import Node, Row

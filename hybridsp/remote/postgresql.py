@@ -8,10 +8,10 @@ from typing import TypeVar
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders import provenance
-from hybridsp.kb.loaders.cells import clean
+from hybridsp.kb.loaders.formats.stored import plain_cells
+from hybridsp.kb.loaders.layout.facts import add_tables, row_id
 from hybridsp.kb.loaders.settings import Settings
-from hybridsp.kb.loaders.stored import plain_cells
-from hybridsp.kb.loaders.table_facts import add_tables, row_id
+from hybridsp.kb.loaders.tables.cells import clean
 from hybridsp.logic.terms import Term
 from hybridsp.logic.values import Entity, Kind, Value
 from hybridsp.notation.names import names_of

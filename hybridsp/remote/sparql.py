@@ -8,8 +8,8 @@ from typing import TypeVar, cast
 from hybridsp.errors import BudgetError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.graph import add_graph
 from hybridsp.kb.loaders.overrides import check_names
+from hybridsp.kb.loaders.rdf.graph import add_graph
 from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.terms import Term
 from hybridsp.logic.values import Value

@@ -7,14 +7,14 @@ from typing import Any
 
 from sqlglot import exp
 
-from hybridsp.kb.loaders.columns import Column, Format, RawColumn
+from hybridsp.kb.loaders.formats.stored import plain_cells
 from hybridsp.kb.loaders.layout import infer_layouts
 from hybridsp.kb.loaders.overrides import check_names, with_overrides
-from hybridsp.kb.loaders.preparation import prepare_tables
 from hybridsp.kb.loaders.provenance import Role, TableLayout
 from hybridsp.kb.loaders.settings import Entry, Section, Settings
-from hybridsp.kb.loaders.stored import plain_cells
-from hybridsp.kb.loaders.table import Table
+from hybridsp.kb.loaders.tables.columns import Column, Format, RawColumn
+from hybridsp.kb.loaders.tables.preparation import prepare_tables
+from hybridsp.kb.loaders.tables.table import Table
 from hybridsp.logic.values import Kind
 from hybridsp.notation.sql import terms as sql
 from hybridsp.notation.sql.postgres_mapping import ROW_ADDRESS, cast_column

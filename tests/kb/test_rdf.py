@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from hybridsp.errors import FileError
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders import rdf
 from hybridsp.kb.loaders.graph_provenance import graph_source
 from hybridsp.kb.loaders.loading import load_facts
-from hybridsp.kb.loaders.rdf import base_iri, read_statements
-from hybridsp.kb.loaders.xsd import literal_value
+from hybridsp.kb.loaders.rdf import reading
+from hybridsp.kb.loaders.rdf.reading import base_iri, read_statements
+from hybridsp.kb.loaders.rdf.xsd import literal_value
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity
 
@@ -214,7 +214,7 @@ LINES = st.builds(
 @settings(max_examples=400)
 @given(lines=st.lists(LINES, min_size=1, max_size=4), chunk=st.sampled_from([1, 1000]))
 def test_lines_cut_in_bulk_mean_what_the_parser_says(tmp_path, monkeypatch, lines, chunk):
-    monkeypatch.setattr(rdf, "_CHUNK_BYTES", chunk)
+    monkeypatch.setattr(reading, "_CHUNK_BYTES", chunk)
     path, data = tmp_path / "a.nt", "".join(lines).encode()
     path.write_bytes(data)
     try:
@@ -234,7 +234,7 @@ def test_an_error_far_into_n_triples_names_its_line(load, flawed):
 
 
 def test_terms_keep_their_identity_as_their_table_grows(tmp_path, monkeypatch):
-    monkeypatch.setattr(rdf, "_CHUNK_BYTES", 10_000)
+    monkeypatch.setattr(reading, "_CHUNK_BYTES", 10_000)
     data = "".join(
         f'<a:{n * n % 7001}> <a:p> _:x{n % 3001} .\n<a:{n}> <a:p> "{n}" .\n' for n in range(6000)
     )

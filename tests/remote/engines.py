@@ -7,7 +7,7 @@ import pyoxigraph as ox
 
 from hybridsp import notation
 from hybridsp.execution import Executor
-from hybridsp.kb.loaders.xsd import literal_value
+from hybridsp.kb.loaders.rdf.xsd import literal_value
 from hybridsp.notation.sparql.graph_mapping import plain_triples
 from hybridsp.notation.sparql.rdf_mapping import graph_mapping
 from hybridsp.notation.sql.mapping import PlainLayout

@@ -9,15 +9,15 @@ from pathlib import Path
 from hybridsp.errors import FileError
 from hybridsp.files import stem_of
 from hybridsp.kb.facts import DATE_ORDER_NOTE, Facts
-from hybridsp.kb.loaders.graph import add_graph
+from hybridsp.kb.loaders.layout.facts import add_tables
 from hybridsp.kb.loaders.locating import locate
 from hybridsp.kb.loaders.overrides import add_aliases, check_names, with_overrides
-from hybridsp.kb.loaders.preparation import named_apart, prepare_tables
 from hybridsp.kb.loaders.prolog import load_prolog
-from hybridsp.kb.loaders.rdf import read_statements
+from hybridsp.kb.loaders.rdf.graph import add_graph
+from hybridsp.kb.loaders.rdf.reading import read_statements
 from hybridsp.kb.loaders.settings import read_settings
 from hybridsp.kb.loaders.sources import gather_sources
-from hybridsp.kb.loaders.table_facts import add_tables
+from hybridsp.kb.loaders.tables.preparation import named_apart, prepare_tables
 from hybridsp.kb.loaders.triples import add_triples
 from hybridsp.logic.values import Entity
 

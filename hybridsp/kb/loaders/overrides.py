@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from hybridsp.folding import fold
 from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.columns import Column, RawColumn
-from hybridsp.kb.loaders.profile import marks
 from hybridsp.kb.loaders.settings import Entry, Settings, folded
-from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.tables.columns import Column, RawColumn
+from hybridsp.kb.loaders.tables.profile import marks
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.values import Entity
 
 

@@ -15,8 +15,8 @@ from typing import NamedTuple
 from hybridsp.errors import FileError
 from hybridsp.files import place, read_text
 from hybridsp.kb.facts import Facts
+from hybridsp.kb.literals import finite_number, has_leading_zero
 from hybridsp.kb.loaders.limits import MAX_DEPTH
-from hybridsp.kb.loaders.literals import finite_number, has_leading_zero
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Value
 from hybridsp.progress import log

@@ -14,9 +14,9 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from hybridsp.kb.loaders.cells import Convention
-from hybridsp.kb.loaders.columns import Conversion
-from hybridsp.kb.loaders.table import ForeignKey
+from hybridsp.kb.loaders.tables.cells import Convention
+from hybridsp.kb.loaders.tables.columns import Conversion
+from hybridsp.kb.loaders.tables.table import ForeignKey
 from hybridsp.logic.values import Kind
 
 NOTE = "tables"

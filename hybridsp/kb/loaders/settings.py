@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from hybridsp.errors import FileError
 from hybridsp.files import read_text
-from hybridsp.kb.loaders.cells import Convention, clean
-from hybridsp.kb.loaders.columns import Format
+from hybridsp.kb.loaders.tables.cells import Convention, clean
+from hybridsp.kb.loaders.tables.columns import Format
 from hybridsp.logic.values import Kind
 
 _CONVENTIONS = {

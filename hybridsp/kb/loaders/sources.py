@@ -7,14 +7,13 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import read_text, stem_of, suffix_of
-from hybridsp.kb.loaders.columns import RawColumn
-from hybridsp.kb.loaders.delimited import Sheet, parse_sheet, sheet_table
-from hybridsp.kb.loaders.documents import read_json
-from hybridsp.kb.loaders.excel import read_workbook
+from hybridsp.kb.loaders.formats.delimited import Sheet, parse_sheet, sheet_table
+from hybridsp.kb.loaders.formats.documents import read_json
+from hybridsp.kb.loaders.formats.excel import read_workbook
+from hybridsp.kb.loaders.formats.parquet import read_parquet
+from hybridsp.kb.loaders.formats.sqlite import read_sqlite
 from hybridsp.kb.loaders.locating import SUPPORTED, Located
-from hybridsp.kb.loaders.parquet import read_parquet
 from hybridsp.kb.loaders.settings import Settings
-from hybridsp.kb.loaders.sqlite import read_sqlite
 from hybridsp.kb.loaders.suffixes import (
     JSON_SUFFIXES,
     PARQUET_SUFFIXES,
@@ -24,7 +23,8 @@ from hybridsp.kb.loaders.suffixes import (
     SQLITE_SUFFIXES,
     WORKBOOK_SUFFIXES,
 )
-from hybridsp.kb.loaders.table import Table
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.table import Table
 from hybridsp.kb.loaders.triples import holds_triples
 from hybridsp.progress import log
 

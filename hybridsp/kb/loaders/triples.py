@@ -11,11 +11,11 @@ from hybridsp.errors import FileError
 from hybridsp.files import place, suffix_of
 from hybridsp.kb.arrays import Codes, Numbering, group_positions
 from hybridsp.kb.facts import Facts, Picks
-from hybridsp.kb.loaders.cells import clean
-from hybridsp.kb.loaders.columns import Column, RawColumn, text_column, type_columns
-from hybridsp.kb.loaders.delimited import Sheet
-from hybridsp.kb.loaders.literals import read_date, read_number
+from hybridsp.kb.literals import read_date, read_number
+from hybridsp.kb.loaders.formats.delimited import Sheet
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
+from hybridsp.kb.loaders.tables.cells import clean
+from hybridsp.kb.loaders.tables.columns import Column, RawColumn, text_column, type_columns
 from hybridsp.kb.names import name_key
 from hybridsp.logic.values import Entity, Kind, Value
 

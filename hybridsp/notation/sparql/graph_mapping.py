@@ -8,7 +8,7 @@ import numpy as np
 import pyoxigraph as ox
 
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders.vocabulary import RDFS, TYPE
+from hybridsp.kb.loaders.rdf.vocabulary import RDFS, TYPE
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate

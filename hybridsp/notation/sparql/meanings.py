@@ -7,9 +7,9 @@ from datetime import date
 from urllib.parse import urljoin
 
 from hybridsp.errors import IllTypedError
-from hybridsp.kb.loaders.literals import finite_number, read_number
-from hybridsp.kb.loaders.vocabulary import RDF, RDFS, TYPE
-from hybridsp.kb.loaders.xsd import literal_value
+from hybridsp.kb.literals import finite_number, read_number
+from hybridsp.kb.loaders.rdf.vocabulary import RDF, RDFS, TYPE
+from hybridsp.kb.loaders.rdf.xsd import literal_value
 from hybridsp.logic.operators import disjoin, op
 from hybridsp.logic.sorts import infer_kinds
 from hybridsp.logic.terms import Const, Term, fresh, substitute

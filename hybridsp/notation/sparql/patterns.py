@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hybridsp.kb.loaders.vocabulary import TYPE
+from hybridsp.kb.loaders.rdf.vocabulary import TYPE
 from hybridsp.logic.operators import conjoin, conjuncts, disjoin, exists, op
 from hybridsp.logic.terms import Op, Term, fresh
 from hybridsp.notation.sparql.filters import Expressions

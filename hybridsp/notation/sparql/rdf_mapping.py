@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders import vocabulary
 from hybridsp.kb.loaders.graph_provenance import GraphSource, PropertySource, graph_source
+from hybridsp.kb.loaders.rdf import vocabulary
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind
 from hybridsp.notation.queries.naming import NameSupply

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 import pyoxigraph as ox
 
 from hybridsp.errors import InexpressibleError
-from hybridsp.kb.loaders.vocabulary import OWL, RDF, RDFS
+from hybridsp.kb.loaders.rdf.vocabulary import OWL, RDF, RDFS
 from hybridsp.logic.values import Entity, Value
 from hybridsp.notation.queries.naming import NameSupply
 from hybridsp.notation.tokens import write_literal

@@ -10,10 +10,10 @@ from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.arrays import Arrays
 from hybridsp.kb.loaders.locating import locate
 from hybridsp.kb.loaders.overrides import with_overrides
-from hybridsp.kb.loaders.preparation import named_apart, prepare_tables
 from hybridsp.kb.loaders.provenance import table_layouts
 from hybridsp.kb.loaders.settings import read_settings
 from hybridsp.kb.loaders.sources import gather_sources
+from hybridsp.kb.loaders.tables.preparation import named_apart, prepare_tables
 from hybridsp.notation.names import KnownNames, Names
 from hybridsp.notation.sql.mapping import PlainLayout, SqlMapping
 from hybridsp.notation.sql.postgres_mapping import NOTE, PostgresMapping

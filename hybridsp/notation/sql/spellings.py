@@ -14,11 +14,11 @@ from typing import TypedDict
 
 from hybridsp.files import read_text
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders.cells import Cell
-from hybridsp.kb.loaders.columns import Column
-from hybridsp.kb.loaders.profile import as_text, identity, labels
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout
-from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.tables.cells import Cell
+from hybridsp.kb.loaders.tables.columns import Column
+from hybridsp.kb.loaders.tables.profile import as_text, identity, labels
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.values import Kind, Value, kind_of
 
 Stored = str | int | float | bool

@@ -10,9 +10,9 @@ from sqlglot import exp, parse_one
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.loaders.layout.facts import row_id
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout, table_layouts
 from hybridsp.kb.loaders.suffixes import SQLITE_SUFFIXES
-from hybridsp.kb.loaders.table_facts import row_id
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Value, kind_of

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from typing import Literal, NamedTuple
 
-from hybridsp.kb.loaders.literals import is_placeholder, read_date, read_number
+from hybridsp.kb.literals import is_placeholder, read_date, read_number
 from hybridsp.logic.values import Value, kind_of
 
 # A property is still of one kind if no more than one of its facts in this many is not.

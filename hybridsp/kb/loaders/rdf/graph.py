@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from hybridsp.kb.arrays import Codes, distinct, group_positions, run_starts
 from hybridsp.kb.dictionary import KIND_CODES, kind_codes
 from hybridsp.kb.facts import Facts, Picks
-from hybridsp.kb.loaders import vocabulary
 from hybridsp.kb.loaders.graph_provenance import NOTE, ClassSource, GraphSource, PropertySource
-from hybridsp.kb.loaders.ntriples import Statements
-from hybridsp.kb.loaders.strings import convert_strings
-from hybridsp.kb.loaders.vocabulary import SUBCLASS, SUBPROPERTY, TITLE_RANK, TYPE
+from hybridsp.kb.loaders.rdf import vocabulary
+from hybridsp.kb.loaders.rdf.ntriples import Statements
+from hybridsp.kb.loaders.rdf.strings import convert_strings
+from hybridsp.kb.loaders.rdf.vocabulary import SUBCLASS, SUBPROPERTY, TITLE_RANK, TYPE
 from hybridsp.logic.values import Entity, Kind
 from hybridsp.progress import log
 

@@ -14,8 +14,8 @@ import pyoxigraph as ox
 
 from hybridsp.errors import FileError
 from hybridsp.files import MAX_BYTES, is_packed, place, read_bytes, reading, stem_of, suffix_of
-from hybridsp.kb.loaders.ntriples import Statements, StatementTable
-from hybridsp.kb.loaders.rdf_xml import MAX_NESTING, TOO_DEEP, PlainXml
+from hybridsp.kb.loaders.rdf.ntriples import Statements, StatementTable
+from hybridsp.kb.loaders.rdf.plain_xml import MAX_NESTING, TOO_DEEP, PlainXml
 from hybridsp.kb.loaders.suffixes import N_TRIPLES, TURTLE
 
 _FORMATS = {TURTLE: ox.RdfFormat.TURTLE, N_TRIPLES: ox.RdfFormat.N_TRIPLES}

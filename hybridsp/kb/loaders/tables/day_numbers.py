@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from hybridsp.kb.loaders.cells import Cell, Convention, Readings
-from hybridsp.kb.loaders.headers import words
-from hybridsp.kb.loaders.literals import read_number
+from hybridsp.kb.literals import read_number
+from hybridsp.kb.loaders.tables.cells import Cell, Convention, Readings
+from hybridsp.kb.loaders.tables.headers import words
 from hybridsp.logic.values import Kind, Value
 
 _DATE_WORDS = frozenset({"date", "datum", "fecha", "birthday", "birthdate", "dob", "timestamp"})

@@ -10,12 +10,12 @@ import numpy as np
 
 from hybridsp.errors import FileError
 from hybridsp.kb.facts import Facts, Picks
-from hybridsp.kb.loaders.columns import Column
-from hybridsp.kb.loaders.layout import infer_layouts
-from hybridsp.kb.loaders.profile import as_text, identity, labels, marks
+from hybridsp.kb.loaders.layout.phrases import readable_words
+from hybridsp.kb.loaders.layout.roles import infer_layouts
 from hybridsp.kb.loaders.provenance import NOTE, ColumnLayout, Role, TableLayout, to_note
-from hybridsp.kb.loaders.table import ForeignKey, Table
-from hybridsp.kb.loaders.table_words import readable_words
+from hybridsp.kb.loaders.tables.columns import Column
+from hybridsp.kb.loaders.tables.profile import as_text, identity, labels, marks
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.values import Entity, Kind, Value
 
 _WORD = re.compile(r"[^\W_]+")

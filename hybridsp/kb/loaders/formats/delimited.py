@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from hybridsp.errors import FileError
 from hybridsp.files import place, stem_of, suffix_of
-from hybridsp.kb.loaders.columns import Format, RawColumn
-from hybridsp.kb.loaders.grid import grid_columns, header_position
+from hybridsp.kb.loaders.formats.grid import grid_columns, header_position
+from hybridsp.kb.loaders.formats.margins import end_of_table
 from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH, check_cells
-from hybridsp.kb.loaders.margins import end_of_table
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
-from hybridsp.kb.loaders.table import Table
+from hybridsp.kb.loaders.tables.columns import Format, RawColumn
+from hybridsp.kb.loaders.tables.table import Table
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_LINES = 40

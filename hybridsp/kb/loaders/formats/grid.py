@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from statistics import median_low
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.cells import Cell, clean, is_filled
-from hybridsp.kb.loaders.columns import RawColumn
-from hybridsp.kb.loaders.literals import is_placeholder, read_number
-from hybridsp.kb.loaders.margins import only_records
+from hybridsp.kb.literals import is_placeholder, read_number
+from hybridsp.kb.loaders.formats.margins import only_records
+from hybridsp.kb.loaders.tables.cells import Cell, clean, is_filled
+from hybridsp.kb.loaders.tables.columns import RawColumn
 from hybridsp.progress import log
 
 _UNIT = re.compile(r"\D{1,15}[23]?\)?(?<![-+.$€£][23])")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from hybridsp.kb.loaders.columns import Column, RawColumn
+from hybridsp.kb.loaders.tables.columns import Column, RawColumn
 
 AnyColumn = TypeVar("AnyColumn", RawColumn, Column)
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from hybridsp.errors import FileError
 from hybridsp.files import place, read_text, stem_of, suffix_of
-from hybridsp.kb.loaders.columns import RawColumn
-from hybridsp.kb.loaders.nested import Fields, Unnester, too_deep
-from hybridsp.kb.loaders.table import Table
+from hybridsp.kb.loaders.formats.nested import Fields, Unnester, too_deep
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.table import Table
 from hybridsp.progress import log
 
 _WRAPPERS = frozenset({"data", "items", "results", "result", "records", "rows", "value", "entries"})

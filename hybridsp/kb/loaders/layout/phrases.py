@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hybridsp.kb.loaders.headers import own_words, subject_words, table_words, words
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout
+from hybridsp.kb.loaders.tables.headers import own_words, subject_words, table_words, words
 
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 _NESTED = re.compile(r"\w+(?:\.(\w+))+")  # `address.city`

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from hybridsp.kb.loaders.columns import Column
-from hybridsp.kb.loaders.headers import mentions, words
-from hybridsp.kb.loaders.profile import SAMPLE, identities, identity, marks
-from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.tables.columns import Column
+from hybridsp.kb.loaders.tables.headers import mentions, words
+from hybridsp.kb.loaders.tables.profile import SAMPLE, identities, identity, marks
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.values import Kind
 
 _POINTER_WORDS = frozenset({"id", "to", "by"})

@@ -9,14 +9,14 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from hybridsp.errors import FileError
 from hybridsp.files import check_expansion, reading
-from hybridsp.kb.loaders.cells import is_filled
-from hybridsp.kb.loaders.columns import RawColumn
-from hybridsp.kb.loaders.grid import grid_columns, header_position
+from hybridsp.kb.loaders.formats.grid import grid_columns, header_position
+from hybridsp.kb.loaders.formats.margins import end_of_table
+from hybridsp.kb.loaders.formats.padded_numbers import padded_cells
+from hybridsp.kb.loaders.formats.stored import plain_cells
 from hybridsp.kb.loaders.limits import check_cells
-from hybridsp.kb.loaders.margins import end_of_table
-from hybridsp.kb.loaders.padded_numbers import padded_cells
-from hybridsp.kb.loaders.stored import plain_cells
-from hybridsp.kb.loaders.table import Table
+from hybridsp.kb.loaders.tables.cells import is_filled
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.table import Table
 from hybridsp.progress import log
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.formats.stored import plain_cells
 from hybridsp.kb.loaders.limits import MAX_DEPTH, check_cells
-from hybridsp.kb.loaders.stored import plain_cells
-from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 
 Fields = Mapping[str, Sequence[Any]]
 """Columns of equal length, whose cells may be objects and lists."""

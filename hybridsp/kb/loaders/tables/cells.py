@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import partial
 from typing import Any, NamedTuple
 
-from hybridsp.kb.loaders import literals
+from hybridsp.kb import literals
 from hybridsp.logic.values import Kind, Value
 
 # Fewer than the placeholders among numbers, since "NA", "None" and "Unknown" can be names.

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import check_expansion, reading
-from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.formats.nested import Unnester
 from hybridsp.kb.loaders.limits import check_cells
-from hybridsp.kb.loaders.nested import Unnester
-from hybridsp.kb.loaders.table import Table
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.table import Table
 
 _PANDAS_INDEX = "__index_level_0__"
 

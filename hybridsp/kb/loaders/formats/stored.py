@@ -6,7 +6,7 @@ from decimal import Decimal
 from types import NoneType
 from typing import Any
 
-from hybridsp.kb.loaders.cells import Cell
+from hybridsp.kb.loaders.tables.cells import Cell
 
 _PLAIN = frozenset({str, bool, int, date, datetime, time, NoneType})
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.cells import Cell, is_filled
-from hybridsp.kb.loaders.columns import RawColumn, type_columns
+from hybridsp.kb.loaders.tables.cells import Cell, is_filled
+from hybridsp.kb.loaders.tables.columns import RawColumn, type_columns
 from hybridsp.progress import log
 
 _TOTAL = re.compile(r"(?i)(.+ )?(sub-?)?totals?|sum|summe|gesamt|(zwischen|gesamt)summe")

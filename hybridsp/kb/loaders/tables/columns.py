@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders import literals
-from hybridsp.kb.loaders.cells import (
+from hybridsp.kb import literals
+from hybridsp.kb.loaders.tables.cells import (
     Cell,
     Convention,
     Readings,
@@ -22,8 +22,8 @@ from hybridsp.kb.loaders.cells import (
     missing_among,
     read_as,
 )
-from hybridsp.kb.loaders.day_numbers import names_a_date, read_day_numbers
-from hybridsp.kb.loaders.headers import words
+from hybridsp.kb.loaders.tables.day_numbers import names_a_date, read_day_numbers
+from hybridsp.kb.loaders.tables.headers import words
 from hybridsp.logic.values import Kind, Value, kind_of
 from hybridsp.progress import log
 

@@ -14,9 +14,9 @@ import numpy as np
 import pyoxigraph as ox
 
 from hybridsp.kb.arrays import Codes, Numbering
-from hybridsp.kb.loaders.fingerprints import ABSENT, FingerprintTable
-from hybridsp.kb.loaders.vocabulary import BLANK_PREFIX
-from hybridsp.kb.loaders.xsd import literal_value
+from hybridsp.kb.loaders.rdf.fingerprints import ABSENT, FingerprintTable
+from hybridsp.kb.loaders.rdf.vocabulary import BLANK_PREFIX
+from hybridsp.kb.loaders.rdf.xsd import literal_value
 from hybridsp.logic.values import Entity, Value
 
 _NEWLINE, _SPACE, _FULL_STOP, _IRI_START, _BLANK_START = b"\n .<_"

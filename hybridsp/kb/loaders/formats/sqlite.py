@@ -9,10 +9,10 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import read_head
-from hybridsp.kb.loaders.columns import RawColumn
 from hybridsp.kb.loaders.limits import check_cells
 from hybridsp.kb.loaders.locating import write_ahead_log
-from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.progress import log
 
 _WAL_VERSION = slice(18, 19), b"\2"

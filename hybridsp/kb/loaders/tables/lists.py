@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from hybridsp.kb.loaders.columns import RawColumn
+from hybridsp.kb.loaders.tables.columns import RawColumn
 
 _SAMPLE_ROWS = 2000
 _LETTER = re.compile(r"[^\W\d_]")

@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from hybridsp.kb.loaders.cells import clean
-from hybridsp.kb.loaders.columns import Column
-from hybridsp.kb.loaders.headers import KEY_WORDS, mentions, own_words, subject_words, words
-from hybridsp.kb.loaders.profile import as_text, distinct_share, holds_names, marks
+from hybridsp.kb.loaders.layout.references import Target, evident_references
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout
-from hybridsp.kb.loaders.references import Target, evident_references
-from hybridsp.kb.loaders.table import ForeignKey, Table
+from hybridsp.kb.loaders.tables.cells import clean
+from hybridsp.kb.loaders.tables.columns import Column
+from hybridsp.kb.loaders.tables.headers import KEY_WORDS, mentions, own_words, subject_words, words
+from hybridsp.kb.loaders.tables.profile import as_text, distinct_share, holds_names, marks
+from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.values import Kind
 
 _NAME_WORDS = (["name"], ["full", "name"], ["display", "name"], ["title"], ["label"])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, time
 
-from hybridsp.kb.loaders.literals import finite_number
+from hybridsp.kb.literals import finite_number
 from hybridsp.logic.values import Value
 
 _XSD = "http://www.w3.org/2001/XMLSchema#"

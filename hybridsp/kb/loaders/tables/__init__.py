@@ -1,0 +1,1 @@
+"""Tables of any format, and the reading of their cells as values."""
