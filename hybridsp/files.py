@@ -8,6 +8,8 @@ from pathlib import Path
 
 from hybridsp.errors import FileError
 
+MODEL_MANIFEST = "hybridsp.json"
+"""The file that makes a folder a model."""
 GZIP_SUFFIX = ".gz"
 MAX_BYTES = 4 * 2**30
 MAX_EXPANSION = 200
@@ -69,10 +71,6 @@ def reading(path: Path) -> Iterator[None]:
         raise FileError(f"{path}: {error.strerror or error}") from error
 
 
-def _unpacked(path: Path) -> Path:
-    return Path(path.stem) if is_packed(path) else path
-
-
 def read_text(path: Path) -> str:
     """The text of a UTF-8 file, without its byte-order mark and with `\\n` line ends."""
     return decode_text(read_bytes(path), path)
@@ -88,6 +86,17 @@ def decode_text(data: bytes, source: Path | str) -> str:
         raise FileError(f"{place(source, line)}: not UTF-8 text; save the file as UTF-8") from error
 
 
+def refuse_nul(text: str, source: Path | str) -> None:
+    """UTF-16 text is full of them, and may otherwise pass for UTF-8."""
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise FileError(f"{place(source, line)}: a NUL character; save the file as UTF-8 text")
+
+
 def place(source: Path | str, line: int) -> str:
     """How a message names a line of a file."""
     return f"{source}, line {line}"
+
+
+def _unpacked(path: Path) -> Path:
+    return Path(path.stem) if is_packed(path) else path

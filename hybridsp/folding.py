@@ -1,4 +1,4 @@
-"""The one rule for when two spellings of a name are the same."""
+"""When a name that a person typed is the same as one in the facts."""
 
 import re
 import unicodedata

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from hybridsp.api.knowledge import KnowledgeBase, KnowledgeSource, open_kb
-from hybridsp.kb.loaders.loading import SKIPPED_NOTE
+from hybridsp.kb.facts import SKIPPED_NOTE
 from hybridsp.kb.loaders.provenance import TableLayout, table_layouts
-from hybridsp.kb.names import Shown
+from hybridsp.kb.names import AnswerItem
 
 _SAMPLES = 3
 
@@ -14,7 +14,7 @@ _SAMPLES = 3
 class TypeSummary:
     name: str
     count: int
-    samples: list[Shown]
+    samples: list[AnswerItem]
     words: list[str]
     """What questions may call it, besides its name."""
 
@@ -25,7 +25,7 @@ class PredicateSummary:
     count: int
     signatures: list[list[str]]
     """Each combination of sorts that it relates."""
-    sample: list[Shown]
+    sample: list[AnswerItem]
     """One fact, if it has any."""
     words: list[str]
 

@@ -10,9 +10,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from hybridsp.data.example import AnswerItem
 from hybridsp.folding import fold
 from hybridsp.kb.literals import read_boolean, read_date, read_number, read_time
+from hybridsp.kb.names import AnswerItem
 from hybridsp.kb.number_words import read_number_words
 
 # Sums and averages differ in their last digits with the order of the terms.

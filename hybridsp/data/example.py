@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-AnswerItem = str | int | float | bool
+from hybridsp.kb.names import AnswerItem
 
 
 @dataclass(frozen=True)

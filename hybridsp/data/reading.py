@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from hybridsp.data.blocks import block_records, dialogue_records, is_blocks
-from hybridsp.data.example import AnswerItem, Example
+from hybridsp.data.example import Example
 from hybridsp.data.records import (
     JSON_LIST,
     Record,
@@ -22,8 +22,9 @@ from hybridsp.data.records import (
     workbook_records,
 )
 from hybridsp.errors import FileError
-from hybridsp.files import decode_text, place, read_bytes, read_text, suffix_of
+from hybridsp.files import decode_text, read_bytes, read_text, refuse_nul, suffix_of
 from hybridsp.kb.loaders.suffixes import WORKBOOK_SUFFIXES
+from hybridsp.kb.names import AnswerItem
 
 _STANDARD_INPUT = "standard input"
 # An object opens with a quoted key and a colon, which the forms {x : ...} and {"a", "b"} do not.
@@ -96,10 +97,8 @@ def read_items(source: str | PathLike[str], key: str) -> Iterator[str | FileErro
 
 def _checked_text(data: bytes, path: Path, *, lenient: bool) -> str:
     """With `lenient`, bytes that are not UTF-8 spoil only the rows that hold them."""
-    if b"\0" in data:  # as in UTF-16, whose rows would otherwise pass
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
-        raise FileError(f"{place(path, line)}: a NUL character; save the file as UTF-8 text")
-    return decode_text(data.decode(errors="replace").encode() if lenient else data, path)
+    refuse_nul(patched := data.decode(errors="replace"), path)
+    return decode_text(patched.encode() if lenient else data, path)
 
 
 def _records(text: str, path: Path, key: str) -> Iterator[Record | FileError] | None:

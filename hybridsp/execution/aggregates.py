@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hybridsp.execution.members import Mask
-from hybridsp.kb.arrays import run_starts
-from hybridsp.kb.dictionary import KIND_CODES, Codes, Dictionary
+from hybridsp.kb.arrays import Codes, run_starts
+from hybridsp.kb.dictionary import KIND_CODES, Dictionary
 from hybridsp.kb.relation import row_keys
 from hybridsp.logic.operators import CUTOFFS, EXTREMES, LARGEST_FIRST
 from hybridsp.logic.values import Kind
@@ -19,8 +19,6 @@ Floats = NDArray[np.float64]
 NO_VALUE = -1
 """The code for the average, minimum or maximum of nothing. It equals no value, itself included."""
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-SIGNIFICANT_DIGITS = 15
-"""What a double holds for certain, so that 0.1 + 0.2 is 0.3."""
 
 _EXACT_INTEGERS = 2.0**53
 _ROWS_PER_PLACE = 64  # that are sorted at first, for each place that a superlative asks for
@@ -74,10 +72,13 @@ def totals(name: str, groups: Codes, numbers: Floats, size: int) -> Floats:
         counts = np.bincount(groups, minlength=size)
         sums = np.divide(sums, counts, out=np.full(size, np.nan), where=counts > 0)
     fractions = sums != np.rint(sums)
-    sums[fractions] = [
-        float(f"{total:.{SIGNIFICANT_DIGITS}g}") for total in sums[fractions].tolist()
-    ]
+    sums[fractions] = list(map(round_total, sums[fractions].tolist()))
     return sums
+
+
+def round_total(total: float) -> float:
+    """To the 15 digits that a double holds for certain, so that 0.1 + 0.2 is 0.3."""
+    return float(f"{total:.15g}")
 
 
 def winners(name: str, rank: int, groups: Codes, members: Codes, degrees: Floats) -> Codes:

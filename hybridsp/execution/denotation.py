@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from hybridsp.execution.members import Many, Members, codes_of
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.dictionary import Codes
-from hybridsp.kb.names import Shown
+from hybridsp.kb.arrays import Codes
+from hybridsp.kb.names import AnswerItem
 from hybridsp.logic.values import Value
 
-Answer = list[Shown]
+Answer = list[AnswerItem]
 """Names as the knowledge base spells them, numbers, booleans, and ISO dates and times."""
 
 _GROWTH = 8
@@ -35,7 +35,7 @@ class Denotation:
     def codes(self) -> Codes:
         return codes_of(self._members)
 
-    def items(self) -> Iterator[Shown]:
+    def items(self) -> Iterator[AnswerItem]:
         """Each value as an answer shows it, lazily, so that a comparison can stop early."""
         for codes in self._batches():
             yield from self.kb.shown(codes)

@@ -11,8 +11,8 @@ import numpy as np
 from hybridsp.execution.aggregates import Floats, numbers_of
 from hybridsp.execution.members import Many, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.arrays import run_starts
-from hybridsp.kb.dictionary import Codes, Dictionary
+from hybridsp.kb.arrays import Codes, run_starts
+from hybridsp.kb.dictionary import Dictionary
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.trees import Predicate
 

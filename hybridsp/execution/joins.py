@@ -14,7 +14,7 @@ from hybridsp.execution.members import Mask, Members, codes_of, contains, distin
 from hybridsp.execution.planning import cheapest, is_ready, is_set, widen
 from hybridsp.execution.steps import as_step
 from hybridsp.execution.table import GROUP, UNIT, Table, union
-from hybridsp.kb.dictionary import Codes
+from hybridsp.kb.arrays import Codes
 from hybridsp.kb.relation import Relation
 from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES, conjoin, conjuncts
 from hybridsp.logic.sorts import infer_kinds

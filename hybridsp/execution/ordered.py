@@ -12,7 +12,8 @@ from hybridsp.execution.joins import Joins, ranked_rows
 from hybridsp.execution.members import NOTHING, Members, codes_of, contains, distinct, from_sorted
 from hybridsp.execution.planning import estimate
 from hybridsp.execution.steps import Limit, Step, as_limit, as_measured_step, as_step, outer_place
-from hybridsp.kb.dictionary import Codes, Dictionary
+from hybridsp.kb.arrays import Codes
+from hybridsp.kb.dictionary import Dictionary
 from hybridsp.logic.operators import EXTREMES, LARGEST_FIRST, conjoin, conjuncts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, body_of
 
@@ -40,12 +41,8 @@ def bound(limit: Limit, sets: "Sets") -> int | None:
 def meeting(ordering: str, candidates: Members, bound: int, dictionary: Dictionary) -> Members:
     """The candidates that stand in an ordering to one value."""
     if isinstance(candidates, frozenset) and bound != NO_VALUE:
-        kinds, magnitudes, holds = (
-            dictionary.kinds.data,
-            dictionary.magnitudes.data,
-            ORDERS[ordering],
-        )
-        kind, edge = kinds[bound], magnitudes[bound]
+        kinds, magnitudes = dictionary.kinds.data, dictionary.magnitudes.data
+        holds, kind, edge = ORDERS[ordering], kinds[bound], magnitudes[bound]
         return frozenset([c for c in candidates if holds(magnitudes[c], edge) and kinds[c] == kind])
     codes = codes_of(candidates)
     return from_sorted(codes[aggregates.compare(ordering, codes, np.array([bound]), dictionary)])

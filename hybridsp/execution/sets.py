@@ -26,7 +26,7 @@ from hybridsp.execution.members import (
 from hybridsp.execution.planning import estimate, is_set, is_worth_listing, narrowest_first
 from hybridsp.execution.steps import Step, as_limit, as_step
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.dictionary import Codes
+from hybridsp.kb.arrays import Codes
 from hybridsp.logic.terms import App, Atom, Const, Op, Term, Var, body_of
 
 
@@ -93,6 +93,10 @@ class Sets:
             found = self._cache.keep(term, frozenset({ordered.aggregate(term, self)}))
         assert isinstance(found, frozenset)
         return next(iter(found))
+
+    def single(self, term: Term) -> frozenset[int]:
+        code = self.value(term)
+        return frozenset(() if code == NO_VALUE else (code,))
 
     def winners(self, superlative: Op) -> Members:
         if (found := self._cache.sets.get(superlative)) is None:
@@ -215,10 +219,6 @@ class Sets:
         if (limit := as_limit(formula)) and (bound := ordered.bound(limit, self)) is not None:
             return ordered.meeting(limit.ordering, candidates, bound, self.dictionary)
         return Joins(self).keep(formula, candidates)
-
-    def single(self, term: Term) -> frozenset[int]:
-        code = self.value(term)
-        return frozenset(() if code == NO_VALUE else (code,))
 
     def _is_in(self, term: Term, members: Members) -> bool:
         return bool(intersection(self.single(term), members))

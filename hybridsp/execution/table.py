@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybridsp.execution.members import Mask, codes_of, distinct
-from hybridsp.kb.arrays import run_starts
-from hybridsp.kb.dictionary import Codes
+from hybridsp.kb.arrays import Codes, run_starts
 from hybridsp.kb.relation import row_keys
 
 GROUP = -1

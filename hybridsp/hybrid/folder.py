@@ -12,7 +12,7 @@ from typing import Any
 
 from hybridsp.dcs import DcsProposer
 from hybridsp.errors import FileError, ModelError
-from hybridsp.files import read_bytes, read_text
+from hybridsp.files import MODEL_MANIFEST, read_bytes, read_text
 from hybridsp.hybrid.doubts import Habits
 from hybridsp.hybrid.model import Grounding, Model
 from hybridsp.kb import KnowledgeBase
@@ -22,7 +22,6 @@ from hybridsp.resources import BUNDLED_FACTS
 from hybridsp.scoring import Weights
 
 FORMAT = 2
-MANIFEST = "hybridsp.json"
 
 Manifest = dict[str, Any]
 
@@ -79,7 +78,7 @@ def load(folder: Path, open_kb: Callable[[list[Path | str]], KnowledgeBase | Non
             Weights.from_json(manifest["calibration"]),
         )
     except (AttributeError, LookupError, TypeError, ValueError) as error:
-        raise ModelError(f"{folder / MANIFEST} is damaged: {error!r}") from error
+        raise ModelError(f"{folder / MODEL_MANIFEST} is damaged: {error!r}") from error
 
 
 def _write(model: Model, aside: Path, destination: Path) -> None:
@@ -99,13 +98,13 @@ def _write(model: Model, aside: Path, destination: Path) -> None:
         "calibration": model.calibration.to_json(),
         "habits": model.habits.to_json(),
     }
-    (aside / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+    (aside / MODEL_MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
 
 
 def _own_files(folder: Path) -> set[str]:
     """The files that belong to the model in a folder; none if it holds no model."""
     try:
-        return {MANIFEST, *_read_manifest(folder)["files"]}
+        return {MODEL_MANIFEST, *_read_manifest(folder)["files"]}
     except (ModelError, LookupError, TypeError):
         return set()
 
@@ -122,9 +121,11 @@ def _copy_users_files(folder: Path, new: Path) -> None:
 
 
 def _read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
+    path = folder / MODEL_MANIFEST
     if not path.is_file():
-        problem = f"is not a model: it has no {MANIFEST}" if folder.exists() else "does not exist"
+        problem = (
+            f"is not a model: it has no {MODEL_MANIFEST}" if folder.exists() else "does not exist"
+        )
         raise ModelError(f"{folder} {problem}")
     try:
         manifest: Manifest = json.loads(read_text(path))

@@ -15,8 +15,6 @@ from hybridsp.kb.arrays import Arrays, Codes
 from hybridsp.kb.texts import TextIndex, Texts
 from hybridsp.logic.values import KINDS_OF_TYPES, Entity, Kind, Value, magnitude
 
-__all__ = ["KIND_CODES", "Codes", "Dictionary", "Values", "kind_codes"]
-
 KIND_CODES = {kind: code for code, kind in enumerate(Kind)}
 
 _TYPE_CODES = {cls: KIND_CODES[kind] for cls, kind in KINDS_OF_TYPES.items()}
@@ -36,9 +34,8 @@ class Dictionary:
 
     _growing = Lock()
 
-    def __init__(self, arrays: Arrays | None = None) -> None:
+    def __init__(self, arrays: Arrays) -> None:
         """`arrays` are those of `pack`."""
-        arrays = arrays or self.pack([])
         self.kinds: NDArray[np.int8] = arrays["kinds"]
         """By code, as in `KIND_CODES`. Like `magnitudes`, it may have spare room at its end."""
         self.magnitudes: NDArray[np.float64] = arrays["magnitudes"]

@@ -1,10 +1,10 @@
 """What loaders collect, before it is indexed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Self
+from typing import Any
 
 from hybridsp.kb.arrays import Codes
 from hybridsp.logic.trees import Predicate
@@ -14,6 +14,8 @@ Row = tuple[Value, ...]
 
 DATE_ORDER_NOTE = "date order"
 """In `Facts.notes`: the settings' `date_order`, which holds for questions too."""
+SKIPPED_NOTE = "skipped"
+"""In `Facts.notes`: the reason why each file that looks like data was not read, by its path."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +41,12 @@ FactColumn = Sequence[Value] | Picks
 class Rows:
     """The rows of one predicate. Those that came as columns stay columns."""
 
-    def __init__(self, rows: Iterable[Row] = ()) -> None:
+    def __init__(self) -> None:
         self.blocks: list[Sequence[FactColumn]] = []
-        self._single = list(rows)
+        self._single: list[Row] = []
 
     def append(self, row: Row) -> None:
         self._single.append(row)
-
-    def __iadd__(self, rows: Iterable[Row]) -> Self:
-        if isinstance(rows, Rows):
-            self.blocks += rows.blocks
-            rows = rows._single
-        self._single += rows
-        return self
 
     def __len__(self) -> int:
         return len(self._single) + sum(len(block[0]) for block in self.blocks)

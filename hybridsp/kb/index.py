@@ -109,9 +109,8 @@ def _open(folder: Path, origin: str) -> tuple[Compiled, IndexFolder] | None:
         os.utime(folder)  # marks it as used
     for warning in data["warnings"]:
         log.warning("%s", warning)
-    return Compiled(data["header"], arrays), IndexFolder(
-        folder, _digest([origin, data["contents"]])
-    )
+    build = _digest([origin, data["contents"]])
+    return Compiled(data["header"], arrays), IndexFolder(folder, build)
 
 
 def _compile(paths: Sequence[Path]) -> Compiled:

@@ -13,7 +13,7 @@ from hybridsp.kb.compiled import Compiled, compile_facts
 from hybridsp.kb.dictionary import Dictionary, Values
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.index import IndexFolder, load_compiled
-from hybridsp.kb.names import ByEntity, EntityNames, Shown, index_texts, texts_named
+from hybridsp.kb.names import AnswerItem, ByEntity, EntityNames, index_texts, texts_named
 from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema
 from hybridsp.kb.texts import TextIndex
@@ -21,8 +21,6 @@ from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Sort, Value
 from hybridsp.resources import BUNDLED_FACTS
-
-__all__ = ["Arrays", "KnowledgeBase"]
 
 
 class Server(Protocol):
@@ -80,7 +78,7 @@ class KnowledgeBase:
         code = self.dictionary.find(entity)
         return entity.local_name if code is None else cast("str", self.names.show(code))
 
-    def shown(self, codes: Codes) -> list[Shown]:
+    def shown(self, codes: Codes) -> list[AnswerItem]:
         """Each value as an answer shows it: a label, text, number, boolean, or ISO date or time."""
         return self.names.show_all(codes)
 

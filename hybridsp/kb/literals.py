@@ -6,20 +6,8 @@ from datetime import date, datetime, time
 
 PLACEHOLDERS = frozenset(
     {"", "-", "--", "–", "—", "?", ".", "..", "..."}
-    | {
-        "n/a",
-        "n.a.",
-        "na",
-        "nan",
-        "nat",
-        "inf",
-        "-inf",
-        "none",
-        "null",
-        "unknown",
-        "missing",
-        "tbd",
-    }
+    | {"n/a", "n.a.", "na", "nan", "nat", "inf", "-inf"}
+    | {"none", "null", "unknown", "missing", "tbd"}
 )
 # Spreadsheets write true and false in the language of their user.
 _BOOLEANS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(

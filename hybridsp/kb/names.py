@@ -13,7 +13,8 @@ from hybridsp.kb.dictionary import Dictionary, Values
 from hybridsp.kb.texts import TextIndex, Texts
 from hybridsp.logic.values import Entity, Kind, local_id
 
-Shown = str | int | float | bool
+AnswerItem = str | int | float | bool
+"""A value as an answer shows it."""
 
 _FEW = 200  # codes for which array operations cost more than they save
 
@@ -36,7 +37,7 @@ class EntityNames:
         self.alias_texts = Texts.unpack("aliases", arrays)
         self.alias_owners: Codes = arrays["aliases.owners"]
         """The entity of each of `alias_texts`, sorted."""
-        self._shown: dict[int, Shown] = {}
+        self._shown: dict[int, AnswerItem] = {}
 
     @staticmethod
     def pack(
@@ -67,18 +68,18 @@ class EntityNames:
     def aliased(self) -> Codes:
         return distinct(self.alias_owners)
 
-    def show(self, code: int) -> Shown:
+    def show(self, code: int) -> AnswerItem:
         shown = self._shown.get(code)
         if shown is None:
             shown = self._shown[code] = self.label(code) or self._show_unlabelled(code)
         return shown
 
-    def show_all(self, codes: Codes) -> list[Shown]:
+    def show_all(self, codes: Codes) -> list[AnswerItem]:
         if len(codes) <= _FEW or codes.max() >= self._dictionary.stored:
             return list(map(self.show, codes.tolist()))
         labels = self.label_texts.take(codes)
         if all(labels):
-            return cast("list[Shown]", labels)
+            return cast("list[AnswerItem]", labels)
         return [label or self.show(c) for label, c in zip(labels, codes.tolist(), strict=True)]
 
     def index_entities(self) -> Arrays:
@@ -104,7 +105,7 @@ class EntityNames:
         others = filter(None, (self.label(code), identifier, *self.aliases(code)))
         return key in map(name_key, others)
 
-    def _show_unlabelled(self, code: int) -> Shown:
+    def _show_unlabelled(self, code: int) -> AnswerItem:
         value = self._dictionary.value(code)
         if isinstance(value, Entity):
             return value.local_name

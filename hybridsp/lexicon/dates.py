@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hybridsp.kb import KnowledgeBase
+from hybridsp.kb.arrays import Arrays
 from hybridsp.kb.facts import DATE_ORDER_NOTE
-from hybridsp.kb.knowledge_base import Arrays
 from hybridsp.kb.number_words import read_number_words
 from hybridsp.lexicon.general import MONTHS
 from hybridsp.lexicon.names import stated_codes

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.dictionary import KIND_CODES, Codes
+from hybridsp.kb.arrays import Codes
+from hybridsp.kb.dictionary import KIND_CODES
 from hybridsp.lexicon.linking_words import ARTICLES
 from hybridsp.lexicon.tokens import spaced_identifier, words
 from hybridsp.logic.values import Entity, Kind, Value

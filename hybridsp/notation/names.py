@@ -13,7 +13,8 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.dictionary import KIND_CODES, Codes
+from hybridsp.kb.arrays import Codes
+from hybridsp.kb.dictionary import KIND_CODES
 from hybridsp.kb.names import name_key
 from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema

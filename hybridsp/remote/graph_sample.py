@@ -22,7 +22,7 @@ _HIERARCHY = (vocabulary.TYPE, vocabulary.SUBCLASS, vocabulary.SUBPROPERTY)
 # Virtuoso shows its own settings among the facts, unless the URL names a graph.
 _SYSTEM = ("http://www.openlinksw.com/", "http://www.w3.org/ns/sparql-service-description#")
 _SORT_OF_OBJECT = 'IF(isLiteral(?o), IF(LANG(?o) = "", STR(DATATYPE(?o)), "text"), "entity")'
-_TEXT_SORTS = '("text", "http://www.w3.org/2001/XMLSchema#string")'
+_TEXT_SORTS = f'("text", "{vocabulary.XSD}string")'
 _MAX_SIGNATURES = 200
 
 

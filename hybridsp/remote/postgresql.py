@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime, time
-from typing import TypeVar
 
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
 from hybridsp.kb.loaders import provenance
 from hybridsp.kb.loaders.formats.stored import plain_cells
-from hybridsp.kb.loaders.layout.facts import add_tables, row_id
+from hybridsp.kb.loaders.layout.facts import add_tables, row_id, row_ids
 from hybridsp.kb.loaders.settings import Settings
 from hybridsp.kb.loaders.tables.cells import clean
 from hybridsp.logic.terms import Term
@@ -26,10 +25,8 @@ from hybridsp.remote.database import Database
 from hybridsp.remote.server import Server, finish
 from hybridsp.remote.table_sample import read_sample
 
-Base = TypeVar("Base", bound=KnowledgeBase)
 
-
-def open_kb(address: Address, settings: Settings, make: type[Base]) -> Base:
+def open_kb(address: Address, settings: Settings, make: type[KnowledgeBase]) -> KnowledgeBase:
     database, facts = Database(address), Facts()
     listings = {listing.name: listing for listing in read_catalog(database)}
     tables = read_sample(database, list(listings.values()), settings)
@@ -71,11 +68,10 @@ class PostgresServer(Server):
 
 def _row(kb: KnowledgeBase, space: Space, identity: Value, label: Value | None) -> Entity:
     """A row that was not read is known by its label alone."""
-    stem = row_id(space.table, "")
-    keyed = Entity(f"{stem}_{identity}" if type(identity) is int else row_id(stem, identity))
+    keyed = Entity(row_ids(space.table, [identity])[0])
     if label is None:
         return keyed
-    name = clean(str(label))
+    name, stem = clean(str(label)), row_id(space.table, "")
     known = [keyed] if kb.dictionary.find(keyed) is not None else kb.find_named(name)
     fitting = (row for row in known if row.id.startswith(stem) and kb.label(row) == name)
     return next(fitting, Entity(name))

@@ -4,17 +4,16 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
 from hybridsp.errors import BudgetError, InexpressibleError, ServerError
-from hybridsp.execution.aggregates import SIGNIFICANT_DIGITS
+from hybridsp.execution.aggregates import round_total
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.overrides import add_aliases
+from hybridsp.kb.loaders.overrides import add_question_settings
 from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.terms import Op, Term, subterms
-from hybridsp.logic.values import Entity, Value
+from hybridsp.logic.values import Value
 from hybridsp.progress import log
 from hybridsp.remote.errors import UnansweredError
 
@@ -93,16 +92,12 @@ def warn_of_unread(server: object, limit: int, place: str) -> None:
     )
 
 
-def _rounded(value: Value) -> Value:
-    """As the executor rounds its sums."""
-    is_fraction = isinstance(value, float) and not value.is_integer()
-    return float(f"{value:.{SIGNIFICANT_DIGITS}g}") if is_fraction else value
-
-
 def finish(facts: Facts, settings: Settings, server: object) -> Facts:
     if not facts.rows:
         raise ServerError(f"{server}: there are no facts that can be read")
-    if settings.aliases:
-        values = chain(facts.labels, *map(chain.from_iterable, facts.rows.values()))
-        add_aliases(settings, [v for v in dict.fromkeys(values) if isinstance(v, Entity)], facts)
+    add_question_settings(settings, facts)
     return facts
+
+
+def _rounded(value: Value) -> Value:
+    return round_total(value) if isinstance(value, float) and not value.is_integer() else value

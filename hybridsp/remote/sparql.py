@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar, cast
+from typing import cast
 
 from hybridsp.errors import BudgetError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.overrides import check_names
+from hybridsp.kb.loaders.overrides import check_names, drop_ignored
 from hybridsp.kb.loaders.rdf.graph import add_graph
 from hybridsp.kb.loaders.settings import Settings
 from hybridsp.logic.terms import Term
@@ -23,16 +23,13 @@ from hybridsp.remote.errors import RefusedError, UnansweredError
 from hybridsp.remote.graph_sample import read_sample
 from hybridsp.remote.server import MAX_NAMES, Server, finish
 
-Base = TypeVar("Base", bound=KnowledgeBase)
 
-
-def open_kb(address: Address, settings: Settings, make: type[Base]) -> Base:
+def open_kb(address: Address, settings: Settings, make: type[KnowledgeBase]) -> KnowledgeBase:
     endpoint, facts = Endpoint(address), Facts()
     statements, is_sampled = read_sample(endpoint)
     add_graph(statements, facts)
     check_names(settings, [], [], {predicate.name for predicate in facts.rows})
-    for predicate in [p for p in facts.rows if settings.ignores(p.name)]:
-        del facts.rows[predicate]
+    drop_ignored(settings, facts)
     kb = make(finish(facts, settings, address))
     kb.server = SparqlServer(endpoint, is_sampled)
     return kb

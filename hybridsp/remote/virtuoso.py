@@ -11,6 +11,7 @@ import numpy as np
 from hybridsp.execution import Executor
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.facts import Facts
+from hybridsp.kb.loaders.rdf.vocabulary import XSD
 from hybridsp.kb.relation import Relation
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.canonical import canonical
@@ -32,7 +33,6 @@ from hybridsp.notation.queries.plan import (
 )
 from hybridsp.notation.queries.planner import plan
 from hybridsp.notation.queries.rewriting import without_views
-from hybridsp.notation.sparql.terms import XSD
 from hybridsp.remote.http import Row
 
 Fetch = Callable[[Term], Sequence[tuple[Value, ...]]]

@@ -7,7 +7,8 @@ import hybridsp
 from hybridsp.errors import FileError
 from hybridsp.kb.loaders.layout import infer_layouts
 from hybridsp.kb.loaders.provenance import Role, table_layouts
-from hybridsp.kb.loaders.tables.columns import RawColumn, type_columns
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.conversion import type_columns
 from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.trees import Predicate
 

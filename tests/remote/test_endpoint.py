@@ -10,6 +10,7 @@ import pytest
 import hybridsp
 from hybridsp import KnowledgeBase
 from hybridsp.errors import BudgetError, ServerError
+from hybridsp.kb.facts import DATE_ORDER_NOTE
 from hybridsp.remote.address import Address
 from hybridsp.remote.http import Http
 from hybridsp.remote.server import searching
@@ -139,3 +140,14 @@ def test_virtuoso_stopped_between_pages_gives_an_error(virtuoso, monkeypatch):
     monkeypatch.setattr(Http, "query", stop_before_the_last_page)
     with pytest.raises(ServerError, match="refused"):
         hybridsp.execute(ITEMS, kb)
+
+
+def test_settings_hold_for_a_server_as_for_files(endpoint, tmp_path):
+    settings, file = tmp_path / "settings.toml", tmp_path / "shop.ttl"
+    settings.write_text('date_order = "day-first"\nignore = "price"\naliases."Item 1" = "Prime"')
+    file.write_text(shop.FEW)
+    for source in (file, endpoint.serve(shop.FEW)):
+        kb = KnowledgeBase.load(source, settings)
+        assert kb.notes[DATE_ORDER_NOTE] == "day-first"
+        assert "price" not in {predicate.name for predicate in kb.relations}
+        assert list(map(kb.label, kb.find_named("prime"))) == ["Item 1"]

@@ -19,7 +19,7 @@ class ClassSource(TypedDict):
 class PropertySource(TypedDict):
     iri: str
     datatypes: list[str]
-    """Those of its literals in the source. `xsd.literal_value` gives the value of each."""
+    """Those of its literals in the source. `rdf.xsd.literal_value` gives their values."""
     languages: list[str]
     has_entities: bool
     converted: Literal["number", "date"] | None

@@ -1,17 +1,20 @@
 """From files of any formats to one collection of facts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from hybridsp.errors import FileError
 from hybridsp.files import stem_of
-from hybridsp.kb.facts import DATE_ORDER_NOTE, Facts
+from hybridsp.kb.facts import SKIPPED_NOTE, Facts
 from hybridsp.kb.loaders.layout.facts import add_tables
 from hybridsp.kb.loaders.locating import locate
-from hybridsp.kb.loaders.overrides import add_aliases, check_names, with_overrides
+from hybridsp.kb.loaders.overrides import (
+    add_question_settings,
+    check_names,
+    drop_ignored,
+    with_overrides,
+)
 from hybridsp.kb.loaders.prolog import load_prolog
 from hybridsp.kb.loaders.rdf.graph import add_graph
 from hybridsp.kb.loaders.rdf.reading import read_statements
@@ -19,10 +22,6 @@ from hybridsp.kb.loaders.settings import read_settings
 from hybridsp.kb.loaders.sources import gather_sources
 from hybridsp.kb.loaders.tables.preparation import named_apart, prepare_tables
 from hybridsp.kb.loaders.triples import add_triples
-from hybridsp.logic.values import Entity
-
-SKIPPED_NOTE = "skipped"
-"""In `Facts.notes`: the reason why each file that looks like data was not read, by its path."""
 
 
 def load_facts(paths: Sequence[Path]) -> Facts:
@@ -36,22 +35,17 @@ def load_facts(paths: Sequence[Path]) -> Facts:
         load_prolog(path, facts)
     of_graphs = {predicate.name for predicate in facts.rows}
     for sheet in sources.triples:
-        add_triples(replace(sheet, format_of=partial(settings.format, stem_of(sheet.path))), facts)
+        add_triples(sheet, partial(settings.format, stem_of(sheet.path)), facts)
     of_triples = {predicate.name for predicate in facts.rows} - of_graphs
 
     tables = named_apart(sources.tables)
     files = [path.name for path in (*located.data, *located.skipped)]
     check_names(settings, tables, of_triples, [*of_graphs, *files])
-    for predicate in [p for p in facts.rows if settings.ignores(p.name)]:
-        del facts.rows[predicate]
+    drop_ignored(settings, facts)
     add_tables(with_overrides(prepare_tables(tables, settings), settings), facts)
     if settings.ignore and not facts.rows:
         raise FileError(f"{', '.join(map(str, paths))}: the settings ignore every fact")
-    if settings.aliases:
-        values = chain(facts.labels, *map(chain.from_iterable, facts.rows.values()))
-        add_aliases(settings, [v for v in dict.fromkeys(values) if isinstance(v, Entity)], facts)
+    add_question_settings(settings, facts)
     if sources.skipped:
         facts.notes[SKIPPED_NOTE] = {str(path): why for path, why in sources.skipped.items()}
-    if date_order := settings.formats.get("date_order"):
-        facts.notes[DATE_ORDER_NOTE] = date_order.value
     return facts

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hybridsp.errors import FileError
-from hybridsp.files import is_packed, reading, stem_of, suffix_of
+from hybridsp.files import MODEL_MANIFEST, is_packed, reading, stem_of, suffix_of
 from hybridsp.kb.loaders.suffixes import (
     DELIMITED_SUFFIXES,
     FOLDER_SETTINGS,
@@ -32,7 +32,6 @@ _UNRELATED_SUFFIXES = frozenset(
     | {".py", ".ipynb", ".r", ".sh", ".js", ".log", ".ini", ".lock", ".lex"}
 )
 _JOURNAL_ENDINGS = ("-wal", "-shm", "-journal")
-_MODEL_MANIFEST = "hybridsp.json"
 
 
 @dataclass
@@ -124,7 +123,7 @@ def _related(folder: Path) -> Iterator[Path]:
 
 def _holds_data(folder: Path) -> bool:
     try:
-        is_model = (folder / _MODEL_MANIFEST).exists()
+        is_model = (folder / MODEL_MANIFEST).exists()
         return not is_model and any(p.is_dir() or _is_supported(p) for p in _related(folder))
     except OSError:
         return True  # for all that can be told

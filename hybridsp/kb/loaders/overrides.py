@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from hybridsp.folding import fold
-from hybridsp.kb.facts import Facts
-from hybridsp.kb.loaders.settings import Entry, Settings, folded
+from hybridsp.kb.facts import DATE_ORDER_NOTE, Facts
+from hybridsp.kb.loaders.settings import Entry, Settings
+from hybridsp.kb.loaders.tables.cells import folded
 from hybridsp.kb.loaders.tables.columns import Column, RawColumn
 from hybridsp.kb.loaders.tables.profile import marks
 from hybridsp.kb.loaders.tables.table import ForeignKey, Table
@@ -49,8 +51,24 @@ def with_words(
     return words
 
 
-def add_aliases(settings: Settings, entities: Collection[Entity], facts: Facts) -> None:
+def drop_ignored(settings: Settings, facts: Facts) -> None:
+    """For graphs. A table loses its ignored columns earlier, before its layout is inferred."""
+    for predicate in [p for p in facts.rows if settings.ignores(p.name)]:
+        del facts.rows[predicate]
+
+
+def add_question_settings(settings: Settings, facts: Facts) -> None:
+    """Once all facts are in: the settings by which a question's names and dates are read."""
+    if settings.aliases:
+        _add_aliases(settings, facts)
+    if date_order := settings.formats.get("date_order"):
+        facts.notes[DATE_ORDER_NOTE] = date_order.value
+
+
+def _add_aliases(settings: Settings, facts: Facts) -> None:
     """An alias goes to each entity with that id or name."""
+    values = chain(facts.labels, *map(chain.from_iterable, facts.rows.values()))
+    entities = [value for value in dict.fromkeys(values) if isinstance(value, Entity)]
     wanted = {fold(entry.name) for entry in settings.aliases}
     found: dict[str, list[Entity]] = defaultdict(list)
     for entity in entities:

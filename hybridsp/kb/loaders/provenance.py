@@ -56,7 +56,7 @@ class TableLayout:
     size: int
     key: tuple[str, ...]
     naming: tuple[str, ...]
-    """The columns that give a row's label, joined by a space. `table_facts` makes its id."""
+    """The columns that give a row's label, joined by a space. `layout.facts` makes its id."""
     columns: tuple[ColumnLayout, ...]
     link: tuple[str, ...]
     """No columns, or the two references that the table relates."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from hybridsp.errors import FileError
 from hybridsp.files import read_text
-from hybridsp.kb.loaders.tables.cells import Convention, clean
+from hybridsp.kb.loaders.tables.cells import Convention, folded
 from hybridsp.kb.loaders.tables.columns import Format
 from hybridsp.logic.values import Kind
 
@@ -116,10 +116,6 @@ def read_settings(paths: Sequence[Path]) -> Settings:
             raise FileError(f"{path}: nested too deeply") from error
         _add(top, settings)
     return settings
-
-
-def folded(name: str) -> str:
-    return clean(name).casefold()
 
 
 def _add(top: Section, settings: Settings) -> None:

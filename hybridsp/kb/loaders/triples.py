@@ -1,6 +1,6 @@
 """Triples in delimited text: a subject, a predicate and an object on each line."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import compress
 from operator import itemgetter
 from typing import cast
@@ -15,7 +15,8 @@ from hybridsp.kb.literals import read_date, read_number
 from hybridsp.kb.loaders.formats.delimited import Sheet
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
 from hybridsp.kb.loaders.tables.cells import clean
-from hybridsp.kb.loaders.tables.columns import Column, RawColumn, text_column, type_columns
+from hybridsp.kb.loaders.tables.columns import Column, Format, RawColumn
+from hybridsp.kb.loaders.tables.conversion import text_column, type_columns
 from hybridsp.kb.names import name_key
 from hybridsp.logic.values import Entity, Kind, Value
 
@@ -52,15 +53,15 @@ def holds_triples(sheet: Sheet) -> bool:
     return chained or (is_plain and not any(name[0].isupper() for name in predicates))
 
 
-def add_triples(sheet: Sheet, facts: Facts) -> None:
+def add_triples(sheet: Sheet, format_of: Callable[[str], Format], facts: Facts) -> None:
     """Subjects are entities. The kind of the objects is settled for each predicate."""
     names: Numbering[str] = Numbering()
     subjects, objects = _by_predicate(sheet, names)
     columns = [
         text_column(column.source)
-        if not sheet.format_of(column.name).kind and _names_subjects(column, names.numbers)
+        if not format_of(column.name).kind and _names_subjects(column, names.numbers)
         else column
-        for column in type_columns(objects, sheet.path, sheet.delimiter, sheet.format_of)
+        for column in type_columns(objects, sheet.path, sheet.delimiter, format_of)
     ]
     entities: list[Value] = []  # filled in last, when the objects have been numbered too
     for column, owners in zip(columns, subjects, strict=True):

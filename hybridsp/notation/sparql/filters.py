@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from hybridsp.kb.loaders.rdf.vocabulary import XSD
 from hybridsp.logic.operators import FALSE, TRUE, disjoin, op
 from hybridsp.logic.terms import Const, Term
-from hybridsp.notation.sparql.meanings import XSD, Meanings
+from hybridsp.notation.sparql.meanings import Meanings
 from hybridsp.notation.syntax import Node, count_arguments
 
 AGGREGATES = {"count": "count", "sum": "sum", "avg": "average", "min": "min", "max": "max"}

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from hybridsp.errors import IllTypedError
 from hybridsp.kb.literals import finite_number, read_number
-from hybridsp.kb.loaders.rdf.vocabulary import RDF, RDFS, TYPE
+from hybridsp.kb.loaders.rdf.vocabulary import RDF, RDFS, TYPE, XSD
 from hybridsp.kb.loaders.rdf.xsd import literal_value
 from hybridsp.logic.operators import disjoin, op
 from hybridsp.logic.sorts import infer_kinds
@@ -18,7 +18,6 @@ from hybridsp.notation.names import EXACT, KnownNames, Reference
 from hybridsp.notation.reading import Reading
 from hybridsp.notation.syntax import Node
 
-XSD = "http://www.w3.org/2001/XMLSchema#"
 RDFS_LABEL = RDFS + "label"
 
 _WELL_KNOWN = {"xsd": XSD, "rdf": RDF, "rdfs": RDFS}

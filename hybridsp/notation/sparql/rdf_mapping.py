@@ -11,7 +11,7 @@ from hybridsp.logic.values import Entity, Kind
 from hybridsp.notation.queries.naming import NameSupply
 from hybridsp.notation.queries.views import flags_of
 from hybridsp.notation.sparql.graph_mapping import GraphMapping, KnownGraph, PlainGraph
-from hybridsp.notation.sparql.terms import XSD, Terms
+from hybridsp.notation.sparql.terms import Terms
 
 _METACLASSES = (
     *(vocabulary.RDFS + "Class", vocabulary.RDF + "Property"),
@@ -58,10 +58,10 @@ class RdfGraph(KnownGraph):
             if self.has_clock(predicate, 1):
                 moment = terms.xsd("dateTime") + '(REPLACE(STR({}), " ", "T"))'
                 reading = f"IF(STRLEN(STR({{}})) > 10, {moment}, {reading})"
-        elif XSD + "gYear" in source["datatypes"]:
+        elif vocabulary.XSD + "gYear" in source["datatypes"]:
             year = terms.xsd("integer") + '(REPLACE(STR({}), "^(-?[0-9]+).*$", "$1"))'
             is_year = f"DATATYPE({{}}) = {terms.xsd('gYear')}"
-            is_only = source["datatypes"] == [XSD + "gYear"]
+            is_only = source["datatypes"] == [vocabulary.XSD + "gYear"]
             reading = year if is_only else f"IF({is_year}, {year}, {{}})"
         if source["languages"] and not source["converted"]:
             reading = f'IF(LANG({{}}) != "", STR({{}}), {reading})'

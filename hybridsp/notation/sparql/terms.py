@@ -6,12 +6,10 @@ from datetime import date, datetime, time
 import pyoxigraph as ox
 
 from hybridsp.errors import InexpressibleError
-from hybridsp.kb.loaders.rdf.vocabulary import OWL, RDF, RDFS
+from hybridsp.kb.loaders.rdf.vocabulary import OWL, RDF, RDFS, XSD
 from hybridsp.logic.values import Entity, Value
 from hybridsp.notation.queries.naming import NameSupply
 from hybridsp.notation.tokens import write_literal
-
-XSD = "http://www.w3.org/2001/XMLSchema#"
 
 _DATATYPES = {
     bool: "boolean",

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybridsp.errors import FileError
-from hybridsp.files import place, stem_of, suffix_of
+from hybridsp.files import place, refuse_nul, stem_of, suffix_of
 from hybridsp.kb.loaders.formats.grid import grid_columns, header_position
 from hybridsp.kb.loaders.formats.margins import end_of_table
 from hybridsp.kb.loaders.limits import MAX_CELL_LENGTH, check_cells
 from hybridsp.kb.loaders.suffixes import DELIMITED_SUFFIXES
-from hybridsp.kb.loaders.tables.columns import Format, RawColumn
+from hybridsp.kb.loaders.tables.columns import RawColumn
 from hybridsp.kb.loaders.tables.table import Table
 
 _DELIMITERS = ",;\t|"
@@ -38,8 +38,6 @@ class Sheet:
     records: Sequence[list[str]]
     """The header and then each row, with any padding that follows a cell's text."""
     lines: Sequence[int]
-    format_of: Callable[[str], Format] = lambda name: Format()
-    """What the settings say of each predicate of triples: pass it to `type_columns`."""
 
     @cached_property
     def header(self) -> Row:
@@ -78,9 +76,7 @@ class Sheet:
 
 def parse_sheet(text: str, path: Path) -> Sheet:
     """Split the text of the file at `path`."""
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise FileError(f"{place(path, line)}: a NUL character; save the file as UTF-8 text")
+    refuse_nul(text, path)
     delimiter = _detect_delimiter(text) or DELIMITED_SUFFIXES.get(suffix_of(path), "\t")
     try:
         records, lines = _split(text, path, delimiter, quoted=True)

@@ -7,7 +7,8 @@ from statistics import fmean
 
 from hybridsp.errors import FileError
 from hybridsp.kb.loaders.tables.cells import Cell, is_filled
-from hybridsp.kb.loaders.tables.columns import RawColumn, type_columns
+from hybridsp.kb.loaders.tables.columns import RawColumn
+from hybridsp.kb.loaders.tables.conversion import type_columns
 from hybridsp.progress import log
 
 _TOTAL = re.compile(r"(?i)(.+ )?(sub-?)?totals?|sum|summe|gesamt|(zwischen|gesamt)summe")

@@ -46,6 +46,15 @@ def row_id(table: str, mark: object) -> str:
     return "_".join(_WORD.findall(f"{table} {mark}".lower()))
 
 
+def row_ids(table: str, keys: Sequence[Value | None]) -> list[str]:
+    """The `row_id` of each key, but that a whole number keeps its sign."""
+    stem = row_id(table, "")
+    return [
+        f"{stem}_{key}" if type(key) is int else row_id(stem, number if key is None else key)
+        for number, key in enumerate(keys, 1)
+    ]
+
+
 class _Writer:
     def __init__(
         self, tables: Sequence[Table[Column]], layouts: Sequence[TableLayout], facts: Facts
@@ -98,12 +107,7 @@ class _Writer:
         if layout.key:
             is_single = len(layout.key) == 1
             keys = table.column(layout.key[0]).values if is_single else labels(table, layout.key)
-        stem = row_id(table.name, "")
-        ids = [
-            f"{stem}_{key}" if type(key) is int else row_id(stem, number if key is None else key)
-            for number, key in enumerate(keys, 1)
-        ]
-        rows = list(map(Entity, self._unique(ids)))
+        rows = list(map(Entity, self._unique(row_ids(table.name, keys))))
         self._add(table.name, Picks(rows, np.arange(table.size)))
         named = zip(rows, names, strict=True)
         self._facts.labels.update((row, str(name)) for row, name in named if name)

@@ -1,16 +1,15 @@
-"""What the columns of related tables are for, and what their predicates are called.
+"""Which columns of related tables are keys, names, references and categories.
 
 This needs only descriptions of the tables: what each declares, and its rows or a sample of them.
 """
 
-import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from hybridsp.kb.loaders.layout.predicates import with_predicates
 from hybridsp.kb.loaders.layout.references import Target, evident_references
 from hybridsp.kb.loaders.provenance import ColumnLayout, Role, TableLayout
-from hybridsp.kb.loaders.tables.cells import clean
+from hybridsp.kb.loaders.tables.cells import LETTER
 from hybridsp.kb.loaders.tables.columns import Column
 from hybridsp.kb.loaders.tables.headers import KEY_WORDS, mentions, own_words, subject_words, words
 from hybridsp.kb.loaders.tables.profile import as_text, distinct_share, holds_names, marks
@@ -18,11 +17,13 @@ from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.logic.values import Kind
 
 _NAME_WORDS = (["name"], ["full", "name"], ["display", "name"], ["title"], ["label"])
+_DETAILS = frozenset(
+    {"address", "phone", "fax", "note", "notes", "comment", "comments", "password"}
+)
 _NAME_PARTS = (
     ("firstname", "givenname", "forename", "first", "fname", "namefirst"),
     ("lastname", "familyname", "surname", "last", "lname", "namelast"),
 )
-_LETTER = re.compile(r"[^\W\d_]")
 # The share of a column's values that must be distinct for it to name rows, unless its header says
 # that it does.
 _MIN_SHARE = 0.8
@@ -47,7 +48,7 @@ def infer_layouts(tables: Sequence[Described]) -> list[TableLayout]:
     references = [_references(t, every_target, by_values=t.path not in declaring) for t in tables]
     referred = {reference.table for found in references for reference in found.values()}
     layouts = [_layout(*pair, referred) for pair in zip(tables, references, strict=True)]
-    return _with_predicates(layouts)
+    return with_predicates(layouts)
 
 
 def _key(table: Described, tables: Collection[Described]) -> tuple[str, ...]:
@@ -96,7 +97,7 @@ def _evident_naming(table: Described, others: Sequence[Target]) -> tuple[str, ..
         if (column.name,) != table.key
         and holds_names(column)
         and not _is_detail(column, table)
-        and any(_LETTER.search(str(value)) for value in column.meanings.values())
+        and any(LETTER.search(str(value)) for value in column.meanings.values())
         and distinct_share(column) >= _MIN_SHARE
         and not _is_of_something_else(column, table)
         and not any(target.fit(column) for target in others)
@@ -121,8 +122,7 @@ def _is_detail(column: Column, table: Described) -> bool:
     last = own_words(column.name, table.name)[-1:]
     if last == ["address"] and column is table.columns[0]:
         return False
-    details = {"address", "phone", "fax", "note", "notes", "comment", "comments", "password"}
-    return not details.isdisjoint(last)
+    return not _DETAILS.isdisjoint(last)
 
 
 def _targets(table: Described) -> list[Target]:
@@ -159,26 +159,32 @@ def _layout(
             role = Role.KEY
         else:
             role = Role.CATEGORY if holds_names(column) else Role.VALUE
-        reference, is_list = references.get(column.name), column.source.owners is not None
         return ColumnLayout(
             column.name,
             role,
             column.conversion,
-            reference,
-            (),
-            None,
-            is_list,
-            column.source.separator,
+            references.get(column.name),
+            predicates=(),
+            category=None,
+            is_list=column.source.owners is not None,
+            separator=column.source.separator,
         )
 
     columns = tuple(map(column_layout, table.columns))
     link = () if naming else _link(table, columns)
     is_bare_link = link and table.name not in referred and _is_only_a_link(table, columns)
-    path, left_out = str(table.path.resolve()), tuple(table.left_out)
     return TableLayout(
-        table.name, path, table.part, table.size, key, naming, columns, link, not is_bare_link,
-        left_out,
-    )  # fmt: skip
+        name=table.name,
+        path=str(table.path.resolve()),
+        part=table.part,
+        size=table.size,
+        key=key,
+        naming=naming,
+        columns=columns,
+        link=link,
+        is_class=not is_bare_link,
+        left_out=tuple(table.left_out),
+    )
 
 
 def _link(table: Described, columns: Sequence[ColumnLayout]) -> tuple[str, ...]:
@@ -209,39 +215,3 @@ def _are_distinct(table: Described, names: tuple[str, ...]) -> bool:
     if set(table.key or ()) == set(names):
         return True
     return not table.is_sample and len(set(marks(table, names, len(names)))) == table.size
-
-
-def _with_predicates(layouts: Sequence[TableLayout]) -> list[TableLayout]:
-    """A header names its predicate. One that several tables share is also qualified by each."""
-    columns = [column for layout in layouts if layout.is_class for column in layout.columns]
-    uses = Counter(_folded(column.name) for column in columns)
-    uses.update(_folded(layout.name) for layout in layouts if layout.link)
-    spellings = {_folded(column.name): clean(column.name) for column in reversed(columns)}
-    pointing = _folded_names(column for column in columns if column.reference)
-    tables = _folded_names(layouts)
-    links = _folded_names(layout for layout in layouts if layout.link)
-
-    def named(column: ColumnLayout, table: TableLayout) -> ColumnLayout:
-        header = _folded(column.name)
-        # `ArtistId` leads from an album to its artist, and not also from an artist to a number.
-        yields = header in links or (header in pointing and column.role in (Role.KEY, Role.NAME))
-        bare = () if yields else (spellings[header],)
-        qualified = (f"{table.name}.{clean(column.name)}",) if uses[header] > 1 else ()
-        is_class = column.role == Role.CATEGORY and header not in tables
-        category = spellings[header] if is_class else None
-        return replace(column, predicates=bare + qualified, category=category)
-
-    return [
-        replace(layout, columns=tuple(named(column, layout) for column in layout.columns))
-        if layout.is_class
-        else layout
-        for layout in layouts
-    ]
-
-
-def _folded(name: str) -> str:
-    return clean(name).casefold()
-
-
-def _folded_names(named: Iterable[ColumnLayout | TableLayout]) -> set[str]:
-    return {_folded(each.name) for each in named}

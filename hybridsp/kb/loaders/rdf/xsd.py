@@ -5,9 +5,9 @@ from collections.abc import Callable
 from datetime import date, datetime, time
 
 from hybridsp.kb.literals import finite_number
+from hybridsp.kb.loaders.rdf.vocabulary import XSD
 from hybridsp.logic.values import Value
 
-_XSD = "http://www.w3.org/2001/XMLSchema#"
 _INTEGER_TYPES = (
     *("integer", "long", "int", "short", "byte"),
     *("positiveInteger", "nonPositiveInteger", "negativeInteger", "nonNegativeInteger"),
@@ -30,7 +30,7 @@ _LEXICAL_FORMS: list[tuple[tuple[str, ...], str, Callable[[str], Value | None]]]
     (("dateTime", "dateTimeStamp"), f"({_DAY}T{_CLOCK})", datetime.fromisoformat),
 ]
 _DATATYPES = {
-    _XSD + name: (re.compile(pattern), read)
+    XSD + name: (re.compile(pattern), read)
     for names, pattern, read in _LEXICAL_FORMS
     for name in names
 }

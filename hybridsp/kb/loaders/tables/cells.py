@@ -28,6 +28,7 @@ _DEBIT = re.compile(r"\((?P<enclosed>.*\d.*)\)|(?P<before>.*\d)-")
 _YEAR_MARK = re.compile(r"\([12]\d{3}\)|[12]\d{3}-")
 _MAY_BE_QUANTITY = re.compile(rf"[-−+(]*{_CURRENCY}?[-−+(. ]*\d")
 _MARKED = re.compile(r"[^-0-9.,\n]|-$", re.MULTILINE)
+LETTER = re.compile(r"[^\W\d_]")
 _WIDE_DIGIT = re.compile("[０-９]")
 _WHOLE_NUMBERS = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,17})\0)*+")
 _UNTIDY = re.compile(r"[^\S ]| [ \0]|\0 ")
@@ -63,6 +64,11 @@ class Readings(NamedTuple):
 def clean(cell: str) -> str:
     """The text with single spaces and composed accents, so that what looks the same is the same."""
     return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def folded(name: str) -> str:
+    """What two spellings of one table's or column's name have in common."""
+    return clean(name).casefold()
 
 
 def is_filled(cell: Cell) -> bool:

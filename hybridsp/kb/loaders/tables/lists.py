@@ -1,12 +1,11 @@
 """Columns whose cells list several values, such as `Action|Comedy`."""
 
-import re
 from collections import Counter
 
+from hybridsp.kb.loaders.tables.cells import LETTER
 from hybridsp.kb.loaders.tables.columns import RawColumn
 
 _SAMPLE_ROWS = 2000
-_LETTER = re.compile(r"[^\W\d_]")
 
 
 def evident_separator(column: RawColumn) -> str | None:
@@ -17,7 +16,7 @@ def evident_separator(column: RawColumn) -> str | None:
             lists = [[member.strip() for member in text.split(separator)] for text in texts if text]
             members = Counter(member for found in lists if len(found) > 1 for member in found)
             alone = {found[0] for found in lists if len(found) == 1}
-            if not all(map(_LETTER.search, filter(None, members))):
+            if not all(map(LETTER.search, filter(None, members))):
                 continue
             # A bar is hardly ever punctuation, so less evidence will do.
             if separator == "|" and not any(" | " in text for text in texts):

@@ -7,9 +7,10 @@ from functools import partial
 from typing import cast
 
 from hybridsp.files import stem_of, suffix_of
-from hybridsp.kb.loaders.settings import Settings, folded
-from hybridsp.kb.loaders.tables.cells import clean
-from hybridsp.kb.loaders.tables.columns import Column, RawColumn, type_columns
+from hybridsp.kb.loaders.settings import Settings
+from hybridsp.kb.loaders.tables.cells import clean, folded
+from hybridsp.kb.loaders.tables.columns import Column, RawColumn
+from hybridsp.kb.loaders.tables.conversion import type_columns
 from hybridsp.kb.loaders.tables.lists import evident_separator, split_lists
 from hybridsp.kb.loaders.tables.table import ForeignKey, Table
 from hybridsp.progress import log

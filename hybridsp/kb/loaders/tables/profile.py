@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from hybridsp.kb.loaders.tables.columns import Column, text_column
+from hybridsp.kb.loaders.tables.columns import Column
+from hybridsp.kb.loaders.tables.conversion import text_column
 from hybridsp.kb.loaders.tables.table import Table
 from hybridsp.logic.values import Kind, Value
 

@@ -1,7 +1,7 @@
 """A table, whatever format it came in: its columns, and what its source declares about them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -21,7 +21,7 @@ class ForeignKey(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table(Generic[AnyColumn]):
-    """A reader gives a `Table[RawColumn]`, and `typed_table` makes a `Table[Column]` of it."""
+    """A reader gives a `Table[RawColumn]`, and `prepare_tables` makes a `Table[Column]` of it."""
 
     name: str
     path: Path
@@ -39,7 +39,7 @@ class Table(Generic[AnyColumn]):
     is_sample: bool = False
     """Whether the source has more rows than these."""
     delimiter: str = ""
-    left_out: Sequence[str] = field(default=())
+    left_out: Sequence[str] = ()
     """What the source holds that gives no facts, in words for the user."""
 
     @property
