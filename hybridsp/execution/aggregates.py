@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from hybridsp.errors import BudgetError
 from hybridsp.execution.members import Mask
 from hybridsp.kb.arrays import Codes, run_starts
 from hybridsp.kb.dictionary import KIND_CODES, Dictionary
@@ -62,12 +63,16 @@ def totals(name: str, groups: Codes, numbers: Floats, size: int) -> Floats:
     """The sum or average of each group, leaving out NaN. The average of none is NaN."""
     if (are_missing := np.isnan(numbers)).any():
         groups, numbers = groups[~are_missing], numbers[~are_missing]
-    if (numbers == np.rint(numbers)).all() and np.abs(numbers).sum() < _EXACT_INTEGERS:
+    ceiling = float(np.abs(numbers).max(initial=0)) * len(numbers)
+    if ceiling < _EXACT_INTEGERS and (numbers == np.rint(numbers)).all():
         sums = np.bincount(groups, numbers, size).astype(np.float64)
     else:
         in_order = numbers[groups.argsort(kind="stable")].data
         spans = pairwise([0, *np.bincount(groups, minlength=size).cumsum().tolist()])
-        sums = np.array([math.fsum(in_order[start:end]) for start, end in spans])
+        try:
+            sums = np.array([math.fsum(in_order[start:end]) for start, end in spans])
+        except OverflowError:
+            raise BudgetError("the numbers are too large to add up") from None
     if name == "average":
         counts = np.bincount(groups, minlength=size)
         sums = np.divide(sums, counts, out=np.full(size, np.nan), where=counts > 0)

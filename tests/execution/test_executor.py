@@ -215,3 +215,12 @@ def test_groups_are_totalled_by_a_measure_that_some_members_lack(name: str, best
     rows = lam(y, size, op("and", atom("loc", y, x), atom("city", y), atom("population", y, size)))
     form = superlative("argmax", STATES, lam(x, n, op("=", n, op(name, rows))))
     assert Executor(KnowledgeBase(facts)).execute(canonical(form)).answer() == [best]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sum_beyond_the_largest_number_is_refused() -> None:
+    facts = Facts()
+    for name in "ab":
+        facts.add("population", Entity(name), 1.7e308)
+    with pytest.raises(BudgetError, match="too large to add up"):
+        Executor(KnowledgeBase(facts)).execute(canonical(op("sum", measure("population"))))

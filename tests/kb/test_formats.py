@@ -207,3 +207,17 @@ def test_a_number_formatted_as_a_code_keeps_its_zeros(tmp_path, pattern, shown):
         cell.number_format = pattern
     book.save(tmp_path / "people.xlsx")
     assert hybridsp.execute("λx.∃y.zip(y, x)", tmp_path / "people.xlsx").answer == shown
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ([True, 1, 5], ["True", 1, 5]),
+        ([1, True, 5], [1, "True", 5]),
+        ([True, 1, False], [True, True, False]),
+    ],
+)
+def test_true_and_one_stay_apart_among_other_numbers(load, cells, expected):
+    records = [{"name": name, "level": cell} for name, cell in zip("abc", cells, strict=True)]
+    levels = load(options_json=json.dumps(records)).values("level")
+    assert [repr(levels[f"<{name}>"]) for name in "abc"] == list(map(repr, expected))

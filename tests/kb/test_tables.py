@@ -174,6 +174,7 @@ def test_a_real_spreadsheet_export(shared_data):
         ("A,1\nB,2\nC,4\n,7\n", 3),
         ("A,1\nB,2\nC,4\n,8\n", 4),
         ("A,1\nB,2\nTotal,9\n", 3),
+        ("A,1.7e308\nB,1.7e308\nTotal,9\n", 3),
         ("A,1\nB,2\nTotal Recall,3\n", 3),
         ("A,1\nB,2\n\nSource Code,\n", 3),
         ("A,1\nB,2\n\nC,N/A\nD,3\n", 4),

@@ -12,7 +12,7 @@ from hybridsp.files import check_expansion, reading
 from hybridsp.kb.loaders.formats.grid import grid_columns, header_position
 from hybridsp.kb.loaders.formats.margins import end_of_table
 from hybridsp.kb.loaders.formats.padded_numbers import padded_cells
-from hybridsp.kb.loaders.formats.stored import plain_cells
+from hybridsp.kb.loaders.formats.stored import plain_cells, plain_column
 from hybridsp.kb.loaders.limits import check_cells
 from hybridsp.kb.loaders.tables.cells import is_filled
 from hybridsp.kb.loaders.tables.columns import RawColumn
@@ -108,7 +108,7 @@ def _table(
     lines = lines[: end_of_table([grid[line - 1] for line in lines], lines, f"{source}, row")]
     header, *rows = (grid[line - 1] for line in lines)
     titles = [str(cell) for cell in plain_cells(header)]
-    cells = [plain_cells(column) for column in zip(*rows, strict=True)]
+    cells = [plain_column(column) for column in zip(*rows, strict=True)]
     columns = grid_columns(titles, cells, lines, source, "row")
     name = path.stem if _UNNAMED_SHEET.fullmatch(sheet.name) else sheet.name
     return Table(name, path, len(columns[0].cells), columns, sheet.name)

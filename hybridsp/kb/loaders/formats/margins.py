@@ -21,6 +21,7 @@ _REPORT_ROWS = 2_000
 _LAST_ROWS = 3
 _LEAST_UNLABELLED_PARTS = 3
 _MAX_NOTES = 20
+_MAX_FIGURE = 1e200  # some programs write the largest float for no value, and its sums overflow
 
 _Summary = Callable[[list[float]], float]
 
@@ -107,7 +108,9 @@ def _figures(column: RawColumn, source: str) -> dict[int, float]:
         values = type_columns([column._replace(cells=cells)], source)[0].values
     except FileError:  # the settings, or the other columns, may yet settle it
         return {}
-    return {p: value for p, value in enumerate(values) if isinstance(value, int | float)}
+    return {
+        p: v for p, v in enumerate(values) if isinstance(v, int | float) and abs(v) < _MAX_FIGURE
+    }
 
 
 def _sums_up(figures: dict[int, float], position: int, summaries: Mapping[int, _Summary]) -> bool:

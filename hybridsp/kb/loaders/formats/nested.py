@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hybridsp.errors import FileError
-from hybridsp.kb.loaders.formats.stored import plain_cells
+from hybridsp.kb.loaders.formats.stored import plain_column
 from hybridsp.kb.loaders.limits import MAX_DEPTH, check_cells
 from hybridsp.kb.loaders.tables.columns import RawColumn
 from hybridsp.kb.loaders.tables.table import ForeignKey, Table
@@ -52,7 +52,7 @@ class Unnester:
                 if dict in types:
                     target, column = self._add_child(name, column, level)
                     references.append(ForeignKey((column.name,), target, ()))
-                columns[column.name.casefold()] = column._replace(cells=plain_cells(column.cells))
+                columns[column.name.casefold()] = column._replace(cells=plain_column(column.cells))
         found = [column for column in columns.values() if column.cells]
         table = Table(
             name, self._path, len(lines), found, part, references=references, left_out=left_out

@@ -15,6 +15,15 @@ def plain_cells(cells: Sequence[Any]) -> Sequence[Cell]:
     return cells if _PLAIN.issuperset(map(type, cells)) else list(map(_plain, cells))
 
 
+def plain_column(cells: Sequence[Any]) -> Sequence[Cell]:
+    """Python takes True for 1, so among numbers that are not all 0 or 1, booleans become text."""
+    types = set(map(type, cells))
+    plain = cells if types <= _PLAIN else list(map(_plain, cells))
+    if bool in types and any(type(cell) in (int, float) and cell not in (0, 1) for cell in plain):
+        return [str(cell) if isinstance(cell, bool) else cell for cell in plain]
+    return plain
+
+
 def _plain(cell: Any) -> Cell:
     if type(cell) in _PLAIN:
         plain: Cell = cell
