@@ -6,7 +6,7 @@ takes the same steps whether or not its name is ambiguous.
 
 from collections.abc import Collection, Container
 
-from hybridsp.logic.operators import MIRRORED, conjuncts, disjoin, op
+from hybridsp.logic.operators import MIRRORED, conjuncts, is_op, one_of, op
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, map_children, shift
 from hybridsp.logic.values import Value
 
@@ -46,16 +46,12 @@ def fold(term: Term, choices: Container[object]) -> Term:
 def unfold(term: Term) -> Term:
     """The inverse of `fold`, up to canonical form."""
     if isinstance(term, Choice):
-        return Lam(_is_one_of(term))
+        return Lam(one_of(Var(0), term.options))
     choice = next((child for child in term.children if isinstance(child, Choice)), None)
     if choice is None:
         return map_children(term, unfold)
     claim = map_children(term, lambda child: Var(0) if child == choice else shift(child, 1))
-    return op("exists", Lam(op("and", _is_one_of(choice), unfold(claim))))
-
-
-def _is_one_of(choice: Choice) -> Term:
-    return disjoin(op("=", Var(0), option) for option in choice.options)
+    return op("exists", Lam(op("and", one_of(Var(0), choice.options), unfold(claim))))
 
 
 def _as_equality(branches: tuple[Term, ...], choices: Container[object]) -> Term | None:
@@ -83,7 +79,7 @@ def _inlined(conditions: tuple[Term, ...]) -> Term | None:
 
 def _can_take(claim: Term) -> bool:
     """Whether the innermost variable is a direct argument, once, and no choice is there yet."""
-    takes_values = isinstance(claim, Atom) or (isinstance(claim, Op) and claim.operator in MIRRORED)
+    takes_values = isinstance(claim, Atom) or is_op(claim, *MIRRORED)
     uses = [child for child in claim.children if child.loose & 1 or isinstance(child, Choice)]
     return takes_values and uses == [Var(0)]
 

@@ -8,7 +8,18 @@ from hybridsp.actions.steps import Mark, Need, Operation, Slot, Step, slots
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import OPERATORS, Parameter, conjoin, conjuncts
 from hybridsp.logic.templates import template
-from hybridsp.logic.terms import App, Atom, Const, Lam, Op, Term, Var, map_children, shift, subterms
+from hybridsp.logic.terms import (
+    App,
+    Atom,
+    Const,
+    Lam,
+    Op,
+    Term,
+    Var,
+    body_of,
+    map_children,
+    subterms,
+)
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import SET, relation_arity
@@ -89,7 +100,7 @@ def _spell_list(formulas: Iterable[Term]) -> Iterator[Step]:
 def _body(relation: Term, places: int) -> Term:
     """The formula under a relation's binders, which are supplied where it has none."""
     for _ in range(places):
-        relation = relation.body if isinstance(relation, Lam) else App(shift(relation, 1), Var(0))
+        relation = body_of(relation)
     return relation
 
 

@@ -91,7 +91,7 @@ def _category(node: Tree[Token] | Token, line: str) -> Category:
     (name,) = node.children
     assert isinstance(name, Token)
     if name.upper() not in Atomic.__members__:
-        raise _place(name, line).error(f"unknown category {name}; choose {either(list(Atomic))}")
+        raise _place(name, line).error(f"unknown category {name}; choose {either(Atomic)}")
     return Atomic(name.upper())
 
 

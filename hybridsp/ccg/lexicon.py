@@ -14,8 +14,8 @@ from hybridsp.lexicon import Match, Mention, Question, Source, Trigger
 from hybridsp.lexicon.general import OPENERS, Phrase
 from hybridsp.lexicon.numbers import ordinal
 from hybridsp.lexicon.tokens import stem
-from hybridsp.logic.operators import SUPERLATIVES, op
-from hybridsp.logic.terms import Const, Op, Term, Var, map_children
+from hybridsp.logic.operators import SUPERLATIVES, is_op, op
+from hybridsp.logic.terms import Const, Term, Var, map_children
 from hybridsp.logic.trees import Builtin, Predicate
 from hybridsp.notation import write_expression
 
@@ -121,6 +121,6 @@ def _constant_senses(mention: Mention) -> list[Sense]:
 
 
 def _with_rank(term: Term, rank: int) -> Term:
-    if isinstance(term, Op) and term.operator in SUPERLATIVES:
+    if is_op(term, *SUPERLATIVES):
         return op(term.operator, *term.arguments[:2], Const(rank))
     return map_children(term, lambda child: _with_rank(child, rank))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hybridsp.ccg.categories import Atomic
 from hybridsp.ccg.rules import Shape, shape
-from hybridsp.logic.operators import disjoin, op
+from hybridsp.logic.operators import one_of
 from hybridsp.logic.terms import Const, Lam, Term, Var
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Sort, Value
@@ -32,7 +32,7 @@ class Sense:
 
 def name_sense(values: tuple[Value, ...], sort: Sort, symbols: tuple[Symbol, ...] = ()) -> Sense:
     """`N : λx.x = a ∨ x = b` for the bearers of a name."""
-    return set_sense(disjoin(op("=", Var(0), Const(value)) for value in values), sort, symbols)
+    return set_sense(one_of(Var(0), map(Const, values)), sort, symbols)
 
 
 def set_sense(condition: Term, sort: Sort, symbols: tuple[Symbol, ...] = ()) -> Sense:

@@ -10,8 +10,18 @@ from hybridsp.ccg.rules import shape
 from hybridsp.ccg.senses import Head, Sense, Symbol, name_sense, symbol_name
 from hybridsp.ccg.signatures import signature
 from hybridsp.kb.schema import Schema
-from hybridsp.logic.operators import AGGREGATES, MIRRORED, ORDERINGS, SUPERLATIVES, op
-from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, map_children, shift, subterms
+from hybridsp.logic.operators import AGGREGATES, MIRRORED, ORDERINGS, SUPERLATIVES, is_op, op
+from hybridsp.logic.terms import (
+    Atom,
+    Const,
+    Lam,
+    Op,
+    Term,
+    Var,
+    atoms,
+    map_children,
+    shift,
+)
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import ORDERED_KINDS
 from hybridsp.resources import GRAMMARS
@@ -46,7 +56,7 @@ def symbols_of(term: Term) -> Counter[Symbol]:
             symbols.update((name, MIRRORED[name]))
         case Op(name) if name in _FAMILY_OF:
             symbols[name] += 1
-    is_ranked = isinstance(term, Op) and term.operator in SUPERLATIVES
+    is_ranked = is_op(term, *SUPERLATIVES)
     for child in term.children[:2] if is_ranked else term.children:
         symbols.update(symbols_of(child))
     return symbols
@@ -130,6 +140,6 @@ def _templates() -> dict[tuple[str, str, bool], list[Entry]]:
     templates = defaultdict(list)
     for entry in read_entries((GRAMMARS / "ccg_templates.txt").read_text(encoding="utf-8")):
         family = next((word for word in entry.phrase[:1] if word in _FAMILIES), "")
-        atoms = (part.predicate for part in subterms(entry.meaning) if isinstance(part, Atom))
-        templates[family, next(atoms, ""), not entry.phrase].append(entry)
+        placeholder = next((atom.predicate for atom in atoms(entry.meaning)), "")
+        templates[family, placeholder, not entry.phrase].append(entry)
     return templates

@@ -2,7 +2,7 @@
 
 from hybridsp.dialogue.references import AGENT_SUFFIXES, PERSON_NOUNS
 from hybridsp.lexicon.tokens import identifier_words
-from hybridsp.logic.terms import Atom, Term, subterms
+from hybridsp.logic.terms import Term, atoms
 
 Noun = tuple[str, ...]
 
@@ -24,5 +24,5 @@ def _is_a_person(noun: Noun) -> bool:
 
 
 def _parts(form: Term) -> list[Noun]:
-    names = [part.predicate for part in subterms(form) if isinstance(part, Atom)]
+    names = [atom.predicate for atom in atoms(form)]
     return list(map(identifier_words, names[-1].split("."))) if names else []

@@ -17,7 +17,7 @@ from hybridsp.hybrid import Model, Reading, Status
 from hybridsp.hybrid.model import Parse
 from hybridsp.hybrid.status import MIN_CONFIDENCE, Verdict
 from hybridsp.lexicon import Match
-from hybridsp.logic.terms import Atom, Lam, Term, constants, subterms
+from hybridsp.logic.terms import Lam, Term, atoms, constants
 
 # How much less likely an interpretation is if its parse is in doubt, or its answer is empty.
 _DOUBTED, _EMPTY = 0.1, 0.05
@@ -86,10 +86,10 @@ def _is_complete(parse: Parse) -> bool:
     if not parse.readings:
         return False
     form = parse.readings[0].best.form
-    atoms = [part for part in subterms(form) if isinstance(part, Atom)]
-    if len(atoms) == 1 and isinstance(form, Lam) and not constants(form):
+    facts = atoms(form)
+    if len(facts) == 1 and isinstance(form, Lam) and not constants(form):
         return any(token.is_plural for token in parse.question.tokens)  # "the capitals" are all
-    return bool(constants(form)) or any(len(atom.arguments) == 1 for atom in atoms)
+    return bool(constants(form)) or any(len(atom.arguments) == 1 for atom in facts)
 
 
 def _sure(options: Iterable[Interpretation]) -> list[Interpretation]:

@@ -67,7 +67,7 @@ class Interpreter:
     def listed_triggers(self, question: Question) -> list[Trigger]:
         """The phrases that name a predicate or an operator outright, the longest first."""
         triggers = self.model.grounding.triggers
-        found = triggers.find(question, triggers.predicates(question)) if triggers else []
+        found = triggers.listed(question) if triggers else []
         listed = (trigger for trigger in found if trigger.source in (Source.NAME, Source.GENERAL))
         return sorted(listed, key=lambda trigger: trigger.start - trigger.end)
 

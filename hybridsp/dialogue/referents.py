@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from hybridsp.hybrid.candidates import checked
 from hybridsp.hybrid.model import Grounding
-from hybridsp.logic.operators import disjoin, op
+from hybridsp.logic.operators import is_op, one_of, op
 from hybridsp.logic.terms import (
     App,
     Atom,
     Const,
     Lam,
-    Op,
     Term,
     body_of,
     bound,
@@ -91,7 +90,7 @@ def topics(context: Context, grounding: Grounding) -> list[Referent]:
 def answer(context: Context, grounding: Grounding) -> Referent | None:
     """None unless the answer has names in it or, with no facts, may have."""
     form = context.form
-    if isinstance(form, Op) and form.operator == "count":  # "them" are the things counted
+    if is_op(form, "count"):  # "them" are the things counted
         (form,) = form.arguments
     if type_of(form) != SET:
         return None
@@ -110,4 +109,4 @@ def answer(context: Context, grounding: Grounding) -> Referent | None:
 
 def set_of(values: Sequence[Value]) -> Term | None:
     """None for a single value, which stands for itself."""
-    return Lam(disjoin(op("=", bound(0), Const(v)) for v in values)) if values[1:] else None
+    return Lam(one_of(bound(0), map(Const, values))) if values[1:] else None

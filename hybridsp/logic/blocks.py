@@ -7,7 +7,7 @@ stand for, and a variable that only names a value points to that value.
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from hybridsp.logic.operators import MIRRORED, op
+from hybridsp.logic.operators import MIRRORED, is_op, op
 from hybridsp.logic.terms import App, Atom, Lam, Op, Term, Var, body_of
 
 
@@ -193,7 +193,3 @@ def _profile(variable: Variable, formulas: Sequence[Part]) -> tuple[int, list[tu
         if argument.variable() is variable
     ]
     return -len(uses), sorted(places)
-
-
-def is_op(term: Term, *operators: str) -> bool:
-    return type(term) is Op and term.operator in operators

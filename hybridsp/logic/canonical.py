@@ -17,7 +17,6 @@ from hybridsp.logic.blocks import (
     components,
     eliminate_equalities,
     flatten,
-    is_op,
     outermost_choices,
     resolve,
 )
@@ -29,6 +28,8 @@ from hybridsp.logic.operators import (
     conjoin,
     conjuncts,
     disjoin,
+    disjuncts,
+    is_op,
     op,
 )
 from hybridsp.logic.reduction import beta_normal
@@ -102,7 +103,7 @@ class _Rewrite:
             return self._superlative(term, names, scope)
         arguments = [self.build(argument, names, scope) for argument in term.arguments]
         if name == "or":
-            branches = self._in_order([b for branch in arguments for b in _disjuncts(branch)])
+            branches = self._in_order([b for branch in arguments for b in disjuncts(branch)])
             self.collapsed |= len(branches) == 1
             return disjoin(branches)
         return _comparison(name, *arguments) if name in MIRRORED else Op(name, tuple(arguments))
@@ -191,7 +192,3 @@ def _comparison(operator: str, left: Term, right: Term) -> Term:
         return TRUE
     spellings = (operator, left, right), (MIRRORED[operator], right, left)
     return op(*min(spellings, key=lambda s: (isinstance(s[1], Const), s[1].key, s[0])))
-
-
-def _disjuncts(formula: Term) -> tuple[Term, ...]:
-    return formula.children if is_op(formula, "or") else (formula,)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hybridsp.errors import FormError
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import AGGREGATES, ORDERINGS, TRUE, conjoin, exists, op
+from hybridsp.logic.operators import AGGREGATES, ORDERINGS, TRUE, VALUED, conjoin, exists, op
 from hybridsp.logic.patterns import Patterns, shape_of
 from hybridsp.logic.reduction import beta_normal
 from hybridsp.logic.terms import Atom, Const, Free, Lam, Term, apply, fresh, lam, substitute
@@ -110,7 +110,7 @@ def _leaf(tree: Tree) -> _Denotation:
             components, condition = (a,), op("=", a, head)
         case Builtin.NULL:
             return _Denotation((_Column((a,)),), ())
-        case Builtin(value=name) if name in ("count", *AGGREGATES):
+        case Builtin(value=name) if name in VALUED:
             condition = op("=", b, op(name, a))
         case Builtin(value=name) if name in ORDERINGS:
             condition = op(name, a, b)

@@ -6,6 +6,7 @@ Type checking and the decoder's steps derive from `OPERATORS`.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeGuard
 
 from hybridsp.logic.terms import Const, Lam, Op, Term, close
 from hybridsp.logic.types import INDIVIDUAL, PAIRS, SET, TRUTH, Type, relation_arity
@@ -48,6 +49,8 @@ class Operator:
 
 
 AGGREGATES = ("sum", "average", "min", "max")
+VALUED = ("count", *AGGREGATES)
+"""The operators that give a single value."""
 EXTREMES = {"max": "argmax", "min": "argmin"}
 """The aggregates that give a best degree, each with the superlative that gives who has it."""
 CUTOFFS = {"top": "argmax", "bottom": "argmin"}
@@ -90,6 +93,10 @@ def op(operator: str, *arguments: Term) -> Op:
     return Op(operator, arguments)
 
 
+def is_op(term: Term | None, *operators: str) -> TypeGuard[Op]:
+    return type(term) is Op and term.operator in operators
+
+
 def conjoin(formulas: Iterable[Term]) -> Term:
     parts = tuple(formulas)
     return parts[0] if len(parts) == 1 else Op("and", parts)
@@ -103,6 +110,16 @@ def disjoin(formulas: Iterable[Term]) -> Term:
 def conjuncts(formula: Term) -> tuple[Term, ...]:
     """The inverse of `conjoin`."""
     return formula.children if type(formula) is Op and formula.operator == "and" else (formula,)
+
+
+def disjuncts(formula: Term) -> tuple[Term, ...]:
+    """The inverse of `disjoin`."""
+    return formula.children if is_op(formula, "or") else (formula,)
+
+
+def one_of(subject: Term, options: Iterable[Term]) -> Term:
+    """x = a ∨ x = b ∨ …"""
+    return disjoin(op("=", subject, option) for option in options)
 
 
 def exists(*parts: Term) -> Term:

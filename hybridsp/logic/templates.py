@@ -4,8 +4,15 @@ from collections.abc import Container
 from enum import StrEnum
 from operator import attrgetter
 
-from hybridsp.logic.operators import AGGREGATES, OPERATORS, ORDERINGS, SUPERLATIVES, conjuncts
-from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, map_children, subterms
+from hybridsp.logic.operators import (
+    AGGREGATES,
+    OPERATORS,
+    ORDERINGS,
+    SUPERLATIVES,
+    conjuncts,
+    is_op,
+)
+from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, atoms, map_children, subterms
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import TRUTH
 from hybridsp.logic.values import Entity
@@ -42,14 +49,13 @@ def template(form: Term) -> Term:
 
 def question_type(form: Term, event_roles: Container[str] = ()) -> QuestionType:
     """The type of a canonical form. `event_roles` are the predicates of event (CVT) nodes."""
-    parts = list(subterms(form))
-    operators = {part.operator for part in parts if isinstance(part, Op)}
-    relations = [part for part in parts if isinstance(part, Atom) and len(part.arguments) > 1]
+    operators = {part.operator for part in subterms(form) if isinstance(part, Op)}
+    relations = [atom for atom in atoms(form) if len(atom.arguments) > 1]
     if type_of(form) is TRUTH:
         return QuestionType.YES_NO
     if _offers_a_choice(form):
         return QuestionType.MULTI_CHOICE
-    if isinstance(form, Op) and form.operator in ("count", "sum", "average"):
+    if is_op(form, "count", "sum", "average"):
         return QuestionType.AGGREGATION
     if operators.intersection(SUPERLATIVES + AGGREGATES):
         return QuestionType.SUPERLATIVE
@@ -66,11 +72,9 @@ def question_type(form: Term, event_roles: Container[str] = ()) -> QuestionType:
 
 def _offers_a_choice(form: Term) -> bool:
     """Whether the answer is picked from a list of constants."""
-    members = form.arguments[0] if isinstance(form, Op) and form.operator in SUPERLATIVES else form
+    members = form.arguments[0] if is_op(form, *SUPERLATIVES) else form
     return isinstance(members, Lam) and any(
-        isinstance(condition, Op)
-        and condition.operator == "or"
-        and all(map(_names_the_member, condition.arguments))
+        is_op(condition, "or") and all(map(_names_the_member, condition.arguments))
         for condition in conjuncts(members.body)
     )
 

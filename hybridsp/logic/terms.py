@@ -231,6 +231,10 @@ def _levels(loose: int, depth: int) -> tuple[int, ...]:
     return tuple(depth - 1 - index for index in indices if loose >> index & 1)
 
 
+def atoms(term: Term) -> list[Atom]:
+    return [part for part in subterms(term) if isinstance(part, Atom)]
+
+
 def constants(term: Term) -> list[Value]:
     return [part.value for part in subterms(term) if isinstance(part, Const)]
 

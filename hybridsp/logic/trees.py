@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from hybridsp.logic.terms import Const
+from hybridsp.logic.terms import Atom, Const
 
 
 class Predicate(NamedTuple):
@@ -12,6 +12,10 @@ class Predicate(NamedTuple):
 
     name: str
     arity: int
+
+    @classmethod
+    def of(cls, atom: Atom) -> "Predicate":
+        return cls(atom.predicate, len(atom.arguments))
 
     def __str__(self) -> str:
         return f"{self.name}/{self.arity}"

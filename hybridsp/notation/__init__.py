@@ -108,7 +108,7 @@ def _module(notation: str, role: str) -> ModuleType:
 def _using(notation: str, role: str) -> Iterator[ModuleType]:
     choices = NOTATIONS if role == "reader" else OUTPUT_NOTATIONS
     if notation not in choices:
-        raise FormError(f"unknown notation {notation!r}; choose {either(list(choices))}")
+        raise FormError(f"unknown notation {notation!r}; choose {either(choices)}")
     try:
         yield _module(notation, role)
     except InexpressibleError as error:

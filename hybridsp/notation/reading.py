@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hybridsp.errors import FormError, IllTypedError
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import SUPERLATIVES, conjuncts, op
+from hybridsp.logic.operators import SUPERLATIVES, conjuncts, is_op, op
 from hybridsp.logic.sorts import infer_kinds, infer_sorts
 from hybridsp.logic.terms import (
     Atom,
@@ -18,10 +18,10 @@ from hybridsp.logic.terms import (
     Lam,
     Op,
     Term,
+    atoms,
     fresh,
     map_children,
     substitute,
-    subterms,
 )
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import check
@@ -248,16 +248,15 @@ def _firsts(choices: Mapping[Term, Sequence[Value]]) -> dict[Term, Const]:
 
 
 def _slots(term: Term) -> Iterator[tuple[Term, Slot]]:
-    for atom in subterms(term):
-        if isinstance(atom, Atom):
-            predicate = Predicate(atom.predicate, len(atom.arguments))
-            yield from ((arg, Slot(predicate, at)) for at, arg in enumerate(atom.arguments))
+    for atom in atoms(term):
+        predicate = Predicate.of(atom)
+        yield from ((arg, Slot(predicate, at)) for at, arg in enumerate(atom.arguments))
 
 
 def _with_measured_members(term: Term) -> Term:
     """Say that what a superlative ranks has a degree, so that the measure narrows its names."""
     match term := map_children(term, _with_measured_members):
         case Op(name, (Lam(members), Lam(degrees) as measure, rank)) if name in SUPERLATIVES:
-            if any(isinstance(part, Op) and part.operator == "or" for part in conjuncts(members)):
+            if any(is_op(part, "or") for part in conjuncts(members)):
                 return op(name, Lam(op("and", members, op("exists", degrees))), measure, rank)
     return term

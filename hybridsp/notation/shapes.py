@@ -7,14 +7,15 @@ from hybridsp.errors import InexpressibleError
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.operators import (
     CUTOFFS,
-    OPERATORS,
     SUPERLATIVES,
+    VALUED,
     conjoin,
     conjuncts,
+    is_op,
     op,
     superlative,
 )
-from hybridsp.logic.terms import Const, Free, Lam, Op, Term, apply, fresh, lam
+from hybridsp.logic.terms import Const, Free, Lam, Op, Term, apply, body_of, fresh, lam
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import INDIVIDUAL
 
@@ -55,25 +56,50 @@ def open_relation(relation: Term) -> tuple[list[Free], Term]:
 
 
 def is_superlative(term: Term) -> bool:
-    return isinstance(term, Op) and term.operator in SUPERLATIVES
+    return is_op(term, *SUPERLATIVES)
 
 
 def is_aggregate(term: Term) -> bool:
-    return isinstance(term, Op) and OPERATORS[term.operator].result is INDIVIDUAL
+    return is_op(term, *VALUED)
+
+
+def prenex(formula: Term) -> tuple[list[Free], list[Term]]:
+    """A fresh variable for each existential quantifier, and the conjuncts under them all."""
+    variables: list[Free] = []
+    parts: list[Term] = []
+
+    def gather(part: Term) -> None:
+        if is_op(part, "exists"):
+            variable, body = open_set(part.arguments[0])
+            variables.append(variable)
+            gather(body)
+        elif is_op(part, "and"):
+            for conjunct in part.arguments:
+                gather(conjunct)
+        else:
+            parts.append(part)
+
+    gather(formula)
+    return variables, parts
 
 
 def open_conjuncts(formula: Term) -> list[Term]:
-    """The conjuncts of a formula, with a fresh variable for each existential quantifier."""
-    parts = []
-    for part in conjuncts(formula):
-        match part:
-            case Op("exists", (members,)):
-                parts += open_conjuncts(open_set(members)[1])
-            case Op("and"):
-                parts += open_conjuncts(part)
-            case _:
-                parts.append(part)
-    return parts
+    return prenex(formula)[1]
+
+
+def members_and_measure(table: Term) -> tuple[Term, Term]:
+    """A table of members and degrees as a set, and a measure: the conditions on the degree."""
+    member, degree = fresh(), fresh()
+    parts = conjuncts(apply(table, member, degree))
+    measure, members = partition(parts, lambda part: degree in part.free)
+    return lam(member, conjoin(members)), lam(member, degree, conjoin(measure))
+
+
+def most_as_counts(most: Op) -> Term:
+    """Most A are B if more of them are than are not."""
+    restrictor, scope = map(body_of, most.arguments)
+    counts = (op("count", Lam(op("and", restrictor, part))) for part in (scope, op("not", scope)))
+    return op(">", *counts)
 
 
 def split_on(variable: Free, formula: Term) -> tuple[Term, Term]:

@@ -1,5 +1,6 @@
 """Syntax trees whose nodes know where they stand, so that any error can point at its place."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from hybridsp.errors import FormError
@@ -45,14 +46,18 @@ class Node(NamedTuple):
         return self.text.lower() if self.kind == "NAME" else ""
 
 
-def either(options: list[str]) -> str:
-    """The options as a phrase: a, b or c."""
-    *others, last = options
-    return f"{', '.join(others)} or {last}" if others else last
+def listed(parts: Iterable[str], conjunction: str) -> str:
+    """As in "a, b or c", with each part once."""
+    *first, last = dict.fromkeys(parts)
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def either(options: Iterable[str]) -> str:
+    return listed(options, "or")
 
 
 def count_arguments(name: Node, found: int, *allowed: int) -> None:
     if found not in allowed:
         noun = "argument" if allowed == (1,) else "arguments"
-        expected = either([str(number) for number in allowed])
+        expected = either(map(str, allowed))
         raise name.place.error(f"{name.text} takes {expected} {noun}, not {found}")

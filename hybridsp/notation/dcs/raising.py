@@ -8,7 +8,16 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from hybridsp.errors import InexpressibleError
-from hybridsp.logic.operators import AGGREGATES, ORDERINGS, TRUE, conjoin, conjuncts, exists, op
+from hybridsp.logic.operators import (
+    AGGREGATES,
+    ORDERINGS,
+    TRUE,
+    conjoin,
+    conjuncts,
+    exists,
+    is_op,
+    op,
+)
 from hybridsp.logic.terms import App, Atom, Const, Free, Op, Term, apply, fresh, lam, map_children
 from hybridsp.logic.trees import (
     NULL,
@@ -239,13 +248,13 @@ def _without_null_root(judge: Tree) -> Tree:
 
 
 def _takes_scope(part: Term) -> bool:
-    if isinstance(part, Op) and part.operator in ("not", "most"):
+    if is_op(part, "not", "most"):
         return True
     return any(child.free and is_aggregate(child) for child in part.children)
 
 
 def _denied(variable: Free, formula: Term) -> Tree:
-    if isinstance(formula, Op) and formula.operator == "exists":
+    if is_op(formula, "exists"):
         other, body = open_set(formula.arguments[0])
         path, conditions = partition(conjuncts(body), lambda part: variable in part.free)
         match path:
@@ -284,7 +293,7 @@ def _superlative(winners: Op) -> Tree:
 
 def _summarised(aggregate: Term, judge: Tree) -> tuple[Term, _Marking] | None:
     """The path to the values of a member's sum or average, and the mark that judges the result."""
-    if not (isinstance(aggregate, Op) and aggregate.operator in AGGREGATES):
+    if not is_op(aggregate, *AGGREGATES):
         return None
     variables, formula = open_relation(aggregate.children[0])
     if len(variables) != 2 or not _atoms_over(variables, formula):
@@ -315,6 +324,6 @@ def _table(root: Atom, conditions: list[Term]) -> Tree:
     """The tree for the rows of a predicate that meet some conditions."""
     statements, parts = partition(conditions, lambda part: not part.free)
     builder = _Builder(open_conjuncts(conjoin(parts)), None)
-    tree = builder.predicate(Predicate(root.predicate, len(root.arguments)), root.arguments)
+    tree = builder.predicate(Predicate.of(root), root.arguments)
     builder.finish()
     return _with_statements(tree, statements)

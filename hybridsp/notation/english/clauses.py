@@ -4,14 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from hybridsp.notation.english.words import (
-    Speech,
-    Word,
-    conjugated,
-    listed,
-    plural,
-    with_article,
-)
+from hybridsp.notation.english.words import Speech, Word, conjugated, plural, with_article
+from hybridsp.notation.syntax import listed
 
 PROVISO = "given that"
 """Leads a clause that is not about the noun at all."""
@@ -82,7 +76,7 @@ def statement(word: Word, subject: Phrase, other: Phrase, is_negated: bool) -> s
     return f"the {word.text} of {subject.text} {be(False, is_negated)} {complement}"
 
 
-def either(clauses: Sequence[Clause]) -> Clause:
+def any_of(clauses: Sequence[Clause]) -> Clause:
     if len({clause.lead for clause in clauses}) == 1 and " not" not in clauses[0].lead:
         return Clause(clauses[0].lead, listed((clause.rest for clause in clauses), "or"))
     return Clause("", " or ".join(map(str, clauses)))

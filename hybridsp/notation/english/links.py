@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hybridsp.logic.operators import MIRRORED, conjuncts, op
-from hybridsp.logic.terms import Atom, Free, Op, Term, apply, fresh, subterms
+from hybridsp.logic.operators import MIRRORED, conjuncts, disjuncts, is_op, op
+from hybridsp.logic.terms import Atom, Free, Term, subterms
+from hybridsp.notation.shapes import open_set
 
 
 class Group(NamedTuple):
@@ -15,8 +16,8 @@ class Group(NamedTuple):
 
     @classmethod
     def of(cls, members: Term) -> "Group":
-        variable = fresh()
-        return cls(variable, conjuncts(apply(members, variable)))
+        variable, body = open_set(members)
+        return cls(variable, conjuncts(body))
 
     def without(self, part: Term) -> "Group":
         return Group(self.variable, [other for other in self.parts if other is not part])
@@ -39,12 +40,12 @@ def link_of(outer: Free, members: Term) -> Link | None:
 
 def sides(formula: Term) -> tuple[Term, ...]:
     """The two arguments of a binary atom or a comparison. Anything else has none."""
-    is_binary = type(formula) is Atom or (type(formula) is Op and formula.operator in MIRRORED)
+    is_binary = type(formula) is Atom or is_op(formula, *MIRRORED)
     return formula.children if is_binary and len(formula.children) == 2 else ()
 
 
 def unnegated(formula: Term) -> tuple[Term, bool]:
-    if type(formula) is Op and formula.operator == "not":
+    if is_op(formula, "not"):
         return formula.arguments[0], True
     return formula, False
 
@@ -60,11 +61,11 @@ def occurrences(variable: Free, formula: Term) -> int:
 
 def alternatives(variable: Free, formula: Term) -> list[Term]:
     """The values in `x = a ∨ x = b`, or in `x = a`. Any other formula has none."""
-    branches = formula.children if type(formula) is Op and formula.operator == "or" else (formula,)
+    branches = disjuncts(formula)
     values = []
     for branch in branches:
         others = [side for side in sides(branch) if variable not in side.free]
-        if type(branch) is not Op or branch.operator != "=" or variable not in branch.arguments:
+        if not is_op(branch, "=") or variable not in branch.arguments:
             return []
         values += others
     return values if len(values) == len(branches) else []

@@ -3,14 +3,15 @@
 from abc import ABC, abstractmethod
 from itertools import chain, count
 
-from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST, SUPERLATIVES, conjuncts, exists
+from hybridsp.logic.operators import CUTOFFS, LARGEST_FIRST, SUPERLATIVES, conjuncts, exists, is_op
 from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term, apply, open_lambda
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind, Sort, kind_of
 from hybridsp.notation.english.clauses import Clause, Phrase, qualified
 from hybridsp.notation.english.links import Group, Link, alternatives, link_of, unnegated
-from hybridsp.notation.english.words import Speech, Wording, listed, ordinal, plural, with_article
+from hybridsp.notation.english.words import Speech, Wording, ordinal, plural, with_article
 from hybridsp.notation.names import Slot
+from hybridsp.notation.syntax import listed
 
 _TEMPORAL = (Kind.DATE, Kind.TIME)
 _AGGREGATES = {"sum": "total", "average": "average", "min": "minimum", "max": "maximum"}
@@ -144,7 +145,7 @@ class Describer(ABC):
     def _role(self, variable: Free, part: Term) -> tuple[Atom, Group | None] | None:
         """The atom that makes the variable "the capital of" something, and that thing's group."""
         link = None
-        if type(part) is Op and part.operator == "exists":
+        if is_op(part, "exists"):
             link = link_of(variable, part.arguments[0])
         match atom := link.tie if link else part:
             case Atom(name, (owner, owned)) if owned is variable and variable not in owner.free:
@@ -181,7 +182,7 @@ class Describer(ABC):
         """Those that fit each atom of two places that holds of the variable."""
         found = []
         for part in (*group.parts, tie and unnegated(tie)[0]):
-            if type(part) is Op and part.operator == "exists":
+            if is_op(part, "exists"):
                 part = (link := link_of(group.variable, part.arguments[0])) and link.tie
             if type(part) is Atom and len(part.arguments) == 2 and group.variable in part.arguments:
                 position = part.arguments.index(group.variable)

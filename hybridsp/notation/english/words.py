@@ -175,11 +175,6 @@ def ordinal(number: int) -> str:
     return f"{number}{({1: 'st', 2: 'nd', 3: 'rd'}).get(last, 'th')}"
 
 
-def listed(parts: Iterable[str], conjunction: str) -> str:
-    *first, last = dict.fromkeys(parts)
-    return f"{', '.join(first)} {conjunction} {last}" if first else last
-
-
 def _is_regular_past(word: str) -> bool:
     return word.endswith("ed") and not word.endswith("eed") and len(word) > 4
 

@@ -6,7 +6,7 @@ replaced by its description; one that English cannot do without is given a lette
 
 from weakref import WeakKeyDictionary, proxy
 
-from hybridsp.logic.operators import AGGREGATES, MIRRORED, SUPERLATIVES
+from hybridsp.logic.operators import MIRRORED, SUPERLATIVES, VALUED, is_op
 from hybridsp.logic.terms import App, Atom, Const, Free, Lam, Op, Term
 from hybridsp.logic.trees import Predicate
 from hybridsp.notation.english.clauses import (
@@ -15,9 +15,9 @@ from hybridsp.notation.english.clauses import (
     Phrase,
     about_object,
     about_subject,
+    any_of,
     be,
     copular,
-    either,
     statement,
 )
 from hybridsp.notation.english.links import (
@@ -30,15 +30,9 @@ from hybridsp.notation.english.links import (
     unnegated,
 )
 from hybridsp.notation.english.nouns import Describer
-from hybridsp.notation.english.words import (
-    Speech,
-    Wording,
-    conjugated,
-    listed,
-    plural,
-    with_article,
-)
+from hybridsp.notation.english.words import Speech, Wording, conjugated, plural, with_article
 from hybridsp.notation.names import Names, Slot
+from hybridsp.notation.syntax import listed
 
 _COMPARISONS = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "=": ""}
 _TEMPORAL = {"<": "before", "<=": "no later than", ">": "after", ">=": "no earlier than", "=": ""}
@@ -49,9 +43,7 @@ def write(form: Term, names: Names) -> str:
     # A strong reference would keep the key alive.
     wording = _WORDINGS.get(names) or _WORDINGS.setdefault(names, Wording(proxy(names)))
     writer = _Writer(wording)
-    if isinstance(form, Lam | Const) or (
-        isinstance(form, Op) and form.operator in ("count", *AGGREGATES, *SUPERLATIVES)
-    ):
+    if isinstance(form, Lam | Const) or is_op(form, *VALUED, *SUPERLATIVES):
         return writer.phrase(form).text
     return f"whether {writer.sentence(form)}"
 
@@ -110,7 +102,7 @@ class _Writer(Describer):
         formula, is_negated = unnegated(whole)
         match formula:
             case Op("or", branches) if branches and not is_negated:
-                return either([self.clause(variable, branch, is_plural) for branch in branches])
+                return any_of([self.clause(variable, branch, is_plural) for branch in branches])
             case Op("and", parts) if parts and not is_negated:
                 clauses = (str(self.clause(variable, part, is_plural)) for part in parts)
                 return Clause("", f"({' and '.join(clauses)})")

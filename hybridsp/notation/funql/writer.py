@@ -12,6 +12,7 @@ from hybridsp.logic.operators import (
     conjoin,
     conjuncts,
     exists,
+    is_op,
     op,
     superlative,
 )
@@ -159,7 +160,7 @@ class _Writer:
         word = superlative_word(operator, member, degree, measure)
         if word and not is_own_degree(member, conditions, self._names):
             return f"{word}({self.members(member, conditions)})"
-        if isinstance(measure, Op) and measure.operator == "exists":
+        if is_op(measure, "exists"):
             # The state with the highest point is the state of the highest of all their points.
             via, body = open_set(measure.arguments[0])
             link, rest = map(conjoin, partition(conjuncts(body), lambda part: member in part.free))

@@ -1,6 +1,6 @@
 """The meanings of the words that the Prolog and FunQL readers share."""
 
-from hybridsp.logic.operators import TRUE, conjoin, disjoin, exists, op, superlative
+from hybridsp.logic.operators import TRUE, conjoin, exists, one_of, op, superlative
 from hybridsp.logic.terms import Const, Free, Term, fresh, lam
 from hybridsp.notation.geoquery.words import (
     ANY,
@@ -47,8 +47,7 @@ class GeoReading(Reading):
         return list(map(Const, matches))
 
     def equals(self, value: Term, constant: Node) -> Term:
-        options = (op("=", value, option) for option in self.constants(constant))
-        return self.note(disjoin(options), constant.place)
+        return self.note(one_of(value, self.constants(constant)), constant.place)
 
     def relates(self, name: Node, *values: Term) -> Term:
         """A predicate of the knowledge base or, where it has none so named, a comparison."""

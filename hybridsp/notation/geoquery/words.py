@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hybridsp.errors import IllTypedError
-from hybridsp.logic.operators import EXTREMES, MIRRORED, conjuncts
+from hybridsp.logic.operators import EXTREMES, MIRRORED, conjuncts, disjuncts, is_op
 from hybridsp.logic.sorts import infer_kinds
 from hybridsp.logic.terms import Atom, Const, Free, Op, Term, subterms
 from hybridsp.logic.values import Entity, Kind, Value
@@ -88,7 +88,7 @@ def _may_give_degree(variable: Term, formula: Term) -> bool:
             return bool(others) and variable not in others and name not in _ENTITY_VALUED
         case Op("=", sides):
             return any(is_aggregate(side) or _is_literal(side) for side in sides)
-    return isinstance(formula, Op) and formula.operator in MIRRORED
+    return is_op(formula, *MIRRORED)
 
 
 def _is_literal(term: Term) -> bool:
@@ -171,9 +171,8 @@ def superlative_word(operator: str, member: Term, degree: Term, measure: Term) -
 
 def listed_values(formula: Term) -> tuple[Term, list[Value]] | None:
     """The variable and the constants of x = a ∨ x = b ∨ ..."""
-    is_choice = isinstance(formula, Op) and formula.operator == "or"
     values = []
-    for option in formula.children if is_choice else (formula,):
+    for option in disjuncts(formula):
         match option:
             case Op("=", (Free(), Const(value))):
                 values.append(value)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from hybridsp.errors import IllTypedError
 from hybridsp.logic.operators import (
-    AGGREGATES,
     CUTOFFS,
     FALSE,
     ORDERINGS,
     SUPERLATIVES,
     TRUE,
+    VALUED,
     conjoin,
     exists,
     op,
@@ -152,7 +152,7 @@ class _Elaborator:
             return False
         if node.kind in _WORDS and self._names.predicates(node.text):
             return bool(self._names.values(reference_in(node)))
-        return node.kind in _CONSTANTS or head.operator in ("count", *AGGREGATES)
+        return node.kind in _CONSTANTS or head.operator in VALUED
 
     def value(self, item: _Item, hoisted: _Hoisted, *, ordered: bool = False) -> Term:
         head, arguments = self._unwind(item)

@@ -12,8 +12,10 @@ from hybridsp.logic.operators import (
     MIRRORED,
     ORDERINGS,
     SUPERLATIVES,
+    TRUE,
     conjoin,
     conjuncts,
+    is_op,
     op,
 )
 from hybridsp.logic.terms import (
@@ -23,9 +25,6 @@ from hybridsp.logic.terms import (
     Lam,
     Op,
     Term,
-    apply,
-    fresh,
-    lam,
     substitute,
     subterms,
 )
@@ -33,7 +32,7 @@ from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity
 from hybridsp.notation.lambda_calculus.words import KEYWORDS, OPERATOR_WORDS, SIGNS
 from hybridsp.notation.names import Names, Reference, Slot
-from hybridsp.notation.shapes import is_superlative, open_set, partition
+from hybridsp.notation.shapes import is_superlative, members_and_measure, open_set, partition
 from hybridsp.notation.tokens import quote, write_literal
 
 _INDIVIDUALS, _FUNCTIONS = "xyzuvw", "fgh"
@@ -210,13 +209,10 @@ class _Writer:
         return self.text(measure)
 
     def _set_and_measure(self, table: Term) -> list[str]:
-        member, degree = fresh(), fresh()
-        parts = conjuncts(apply(table, member, degree))
-        measure, members = partition(parts, lambda part: degree in part.free)
-        if not members:
+        members, measure = members_and_measure(table)
+        if members == Lam(TRUE):
             return [self.text(table)]
-        pairs = lam(member, degree, conjoin(measure))
-        return [self.text(lam(member, conjoin(members))), self._measure(pairs)]
+        return [self.text(members), self._measure(measure)]
 
     def _inline(self, term: Term) -> Term:
         """Put a function or a superlative in the place of a variable that only stands for it."""
@@ -234,7 +230,7 @@ class _Writer:
 def _is_denial(formula: Term) -> bool:
     match formula:
         case Op("not", (inner,)):
-            return not (isinstance(inner, Op) and inner.operator == "=")
+            return not is_op(inner, "=")
     return False
 
 
@@ -255,9 +251,9 @@ def _definition(variable: Term, formula: Term) -> Term | None:
 def _can_stand_in(value: Term, variable: Term, formula: Term) -> bool:
     """Functions read well only in comparisons; elsewhere the papers keep the variable."""
     if isinstance(value, Atom):
-        fits = isinstance(formula, Op) and formula.operator in ORDERINGS
+        fits = is_op(formula, *ORDERINGS)
         return fits and variable in formula.children and _is_used_once(variable, formula)
-    fits = isinstance(formula, Atom) or (isinstance(formula, Op) and formula.operator in ORDERINGS)
+    fits = isinstance(formula, Atom) or is_op(formula, *ORDERINGS)
     return fits and is_superlative(value) and _is_used_once(variable, formula)
 
 

@@ -9,9 +9,9 @@ from hybridsp.logic.terms import Const, Term, apply, fresh, lam
 from hybridsp.logic.typecheck import is_rank, type_of
 from hybridsp.logic.types import INDIVIDUAL, PAIRS, SET, TRUTH, Type, describe
 from hybridsp.notation.mspars.words import (
-    COMPARATIVES,
+    COMPARATIVE_WORDS,
     REVERSED,
-    SUPERLATIVES,
+    SUPERLATIVE_WORDS,
     extreme,
     meaning_of,
 )
@@ -71,7 +71,7 @@ class _Reader:
         return term
 
     def _call(self, head: Node, arguments: list[Node], scope: _Scope) -> Term:
-        if head.text in (*SUPERLATIVES, *COMPARATIVES, *EXTREMES):
+        if head.text in (*SUPERLATIVE_WORDS, *COMPARATIVE_WORDS, *EXTREMES):
             return self._by_degree(head, arguments, scope)
         if head.text == "isa":
             count_arguments(head, len(arguments), 2)
@@ -102,9 +102,9 @@ class _Reader:
         members = self._typed(arguments[0], SET, scope)
         measure = self._typed(arguments[1], PAIRS, scope)
         value = self._typed(arguments[2], INDIVIDUAL, scope)
-        if head.text in COMPARATIVES:
+        if head.text in COMPARATIVE_WORDS:
             member, degree = fresh(), fresh()
-            comparison = op(COMPARATIVES[head.text], degree, value)
+            comparison = op(COMPARATIVE_WORDS[head.text], degree, value)
             beyond = exists(degree, op("and", apply(measure, member, degree), comparison))
             return lam(member, op("and", apply(members, member), beyond))
         if not is_rank(value):

@@ -9,11 +9,11 @@ from hybridsp.logic.terms import Const, Term, apply, fresh, lam
 from hybridsp.notation.names import EXACT, Names, Reference
 
 REVERSED = "r-"
-COMPARATIVES = {"argmore": ">", "argless": "<"}
-SUPERLATIVES = tuple(EXTREMES.values())
+COMPARATIVE_WORDS = {"argmore": ">", "argless": "<"}
+SUPERLATIVE_WORDS = tuple(EXTREMES.values())
 OPERATOR_WORDS = frozenset(
     {"lambda", "exist", "count", "sum", "and", "or", "equal", "isa"}
-    | {*SUPERLATIVES, *COMPARATIVES, *EXTREMES}
+    | {*SUPERLATIVE_WORDS, *COMPARATIVE_WORDS, *EXTREMES}
 )
 
 # With a leading zero (007) or a bare exponent (2e3), digits are more likely a name.

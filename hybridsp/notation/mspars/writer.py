@@ -11,7 +11,7 @@ from enum import Enum, auto
 
 from hybridsp.errors import InexpressibleError
 from hybridsp.logic.canonical import canonical
-from hybridsp.logic.operators import EXTREMES, conjoin, conjuncts
+from hybridsp.logic.operators import EXTREMES, conjoin, conjuncts, is_op
 from hybridsp.logic.terms import (
     App,
     Atom,
@@ -20,8 +20,6 @@ from hybridsp.logic.terms import (
     Lam,
     Op,
     Term,
-    apply,
-    fresh,
     lam,
     open_lambda,
     subterms,
@@ -29,14 +27,15 @@ from hybridsp.logic.terms import (
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Value
 from hybridsp.notation.mspars.words import (
-    COMPARATIVES,
+    COMPARATIVE_WORDS,
     OPERATOR_WORDS,
     REVERSED,
-    SUPERLATIVES,
+    SUPERLATIVE_WORDS,
     extreme,
     meaning_of,
 )
 from hybridsp.notation.names import EXACT, Names, Reference, Slot
+from hybridsp.notation.shapes import members_and_measure, open_set, prenex
 
 _Scope = Mapping[Term, str]
 _NAME = re.compile(r"(?!([()]|\?[A-Za-z][A-Za-z0-9]*)\Z)\S+")
@@ -66,11 +65,11 @@ class _Writer:
                 return f"{word} {self.term(members, scope)}"
             case Op("count", (Op() as members,)):
                 return f"count {self.term(members, scope)}"
-            case Op(word, (members, measure, Const(rank))) if word in SUPERLATIVES:
+            case Op(word, (members, measure, Const(rank))) if word in SUPERLATIVE_WORDS:
                 return self._by_degree(word, members, measure, str(rank), scope)
             case Op(word, (Lam(Lam(body)) as table,)) if word in EXTREMES:
                 if not isinstance(body, Lam):
-                    return self._by_degree(word, *_members_and_measure(table), "1", scope)
+                    return self._by_degree(word, *members_and_measure(table), "1", scope)
             case Atom() | Op("and" | "or" | "exists" | "="):
                 return self._formula(term, scope, None, _Member.AS_IT_IS)
         raise _lacks(term)
@@ -81,11 +80,11 @@ class _Writer:
         if ranked := _as_extreme(members):
             word, (ranked_members, measure, rank) = ranked
             return self._by_degree(word, ranked_members, measure, self._value(rank, scope), scope)
-        member = fresh()
-        parts = conjuncts(apply(members, member))
+        member, body = open_set(members)
+        parts = conjuncts(body)
         for word, rest, measure, bound in _as_comparatives(member, parts):
             return self._by_degree(word, rest, measure, self._value(bound, scope), scope)
-        if any(isinstance(part, Op) and part.operator == "or" for part in parts):
+        if any(is_op(part, "or") for part in parts):
             place = _Member.AS_IT_IS
         scope = _extended(scope, member)
         return f"( lambda {scope[member]} {self._formula(conjoin(parts), scope, member, place)} )"
@@ -103,10 +102,10 @@ class _Writer:
         return f"( {word} {written} ( lambda {inner[member]} {degrees} ) {last} )"
 
     def _formula(self, formula: Term, scope: _Scope, member: Term | None, place: _Member) -> str:
-        variables, parts = _prenex(formula)
+        variables, parts = prenex(formula)
         if not parts:
             raise InexpressibleError("it has no condition that always holds")
-        unreached = {*variables, member}
+        unreached: set[Term | None] = {*variables, member}
         scope = _extended(scope, *variables)
         written = []
         parts.sort(key=_label, reverse=True)
@@ -206,21 +205,6 @@ def _extended(scope: _Scope, *variables: Term) -> _Scope:
     return {**scope, **dict(zip(variables, names, strict=False))}
 
 
-def _prenex(formula: Term) -> tuple[list[Term], list[Term]]:
-    """The variables and the conjuncts, once each `exists` is moved to the front."""
-    variables: list[Term] = []
-    parts: list[Term] = []
-    for part in conjuncts(formula):
-        if isinstance(part, Op) and part.operator == "exists":
-            variable = fresh()
-            inner_variables, inner_parts = _prenex(apply(part.arguments[0], variable))
-            variables += [variable, *inner_variables]
-            parts += inner_parts
-        else:
-            parts.append(part)
-    return variables, parts
-
-
 def _label(part: Term) -> str:
     return part.predicate if isinstance(part, Atom) else ""
 
@@ -244,14 +228,6 @@ def _is_backward(
     return first in unreached and second not in unreached
 
 
-def _members_and_measure(table: Term) -> tuple[Term, Term]:
-    (member, degree), body = open_lambda(table)
-    return (
-        lam(member, conjoin(part for part in conjuncts(body) if degree not in part.free)),
-        lam(member, degree, conjoin(part for part in conjuncts(body) if degree in part.free)),
-    )
-
-
 def _as_extreme(members: Term) -> tuple[str, Sequence[Term]] | None:
     """The `max` or `min` of a later rank that a set is, with its arguments."""
     for part in subterms(members):
@@ -264,12 +240,12 @@ def _as_extreme(members: Term) -> tuple[str, Sequence[Term]] | None:
 
 def _as_comparatives(member: Term, parts: Sequence[Term]) -> Iterator[tuple[str, Term, Term, Term]]:
     """Each way to see a set as `argmore` or `argless`: the word, members, measure and bound."""
-    words = {sign: word for word, sign in COMPARATIVES.items()}
+    words = {sign: word for word, sign in COMPARATIVE_WORDS.items()}
     for part in parts:
-        if not (isinstance(part, Op) and part.operator == "exists"):
+        if not is_op(part, "exists"):
             continue
-        degree = fresh()
-        conditions = conjuncts(apply(part.arguments[0], degree))
+        degree, body = open_set(part.arguments[0])
+        conditions = conjuncts(body)
         for condition in conditions:
             match condition:
                 case Op(sign, (left, bound)) if sign in words and left == degree:

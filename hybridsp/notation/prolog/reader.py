@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from hybridsp.logic.operators import (
-    AGGREGATES,
     FALSE,
     TRUE,
+    VALUED,
     conjoin,
     conjuncts,
     disjoin,
@@ -116,7 +116,7 @@ class _Reader:
         elif takes_goal and word in COUNTING_WORDS:
             count_arguments(functor, len(arguments), 3)
             formula = self._counting(word, arguments, scope)
-        elif takes_goal and word in ("count", *AGGREGATES):
+        elif takes_goal and word in VALUED:
             count_arguments(functor, len(arguments), 3)
             aggregate = self._aggregate(word, arguments[0], arguments[1], scope)
             formula = op("=", self._value(arguments[2], scope, conditions), aggregate)

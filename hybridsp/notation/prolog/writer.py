@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from hybridsp.errors import InexpressibleError
-from hybridsp.logic.operators import MIRRORED, conjoin, conjuncts, op
+from hybridsp.logic.operators import MIRRORED, conjoin, conjuncts, is_op, op
 from hybridsp.logic.terms import (
     App,
     Atom,
@@ -14,7 +14,6 @@ from hybridsp.logic.terms import (
     Term,
     apply,
     fresh,
-    lam,
     map_children,
     substitute,
 )
@@ -36,11 +35,11 @@ from hybridsp.notation.names import Names
 from hybridsp.notation.shapes import (
     at_first_rank,
     is_aggregate,
+    most_as_counts,
     only_about,
     open_answer,
     open_conjuncts,
     open_relation,
-    open_set,
 )
 
 _RESERVED = (*NOT_NAMES, *RELATION_WORDS, "const")
@@ -68,7 +67,7 @@ class _Writer:
         while pending:
             ready = [part for part in pending if _is_ready(part, bound)]
             # A disjunction that is not ready may still bind its variables itself.
-            ready += [part for part in pending if isinstance(part, Op) and part.operator == "or"]
+            ready += [part for part in pending if is_op(part, "or")]
             if not ready:
                 raise InexpressibleError(_UNBOUND)
             pending.remove(ready[0])
@@ -145,8 +144,7 @@ class _Writer:
 
 
 def _as_test(formula: Term) -> Term:
-    is_existential = isinstance(formula, Op) and formula.operator == "exists"
-    return op("not", op("not", formula)) if is_existential else formula
+    return op("not", op("not", formula)) if is_op(formula, "exists") else formula
 
 
 def _steps(formula: Term, variables: dict[Term, Term]) -> list[Term]:
@@ -164,11 +162,8 @@ def _steps(formula: Term, variables: dict[Term, Term]) -> list[Term]:
         return named(term) if is_name or is_aggregate(term) else term
 
     match formula:
-        case Op("most", (restrictor, scope)):
-            member, conditions = open_set(restrictor)
-            sides = apply(scope, member), op("not", apply(scope, member))
-            counts = (op("count", lam(member, op("and", conditions, side))) for side in sides)
-            return _steps(op(">", *counts), variables)
+        case Op("most"):
+            return _steps(most_as_counts(formula), variables)
         case Op("=", (left, right)):
             if isinstance(right, Free) and not isinstance(left, Free):
                 left, right = right, left

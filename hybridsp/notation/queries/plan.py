@@ -99,6 +99,14 @@ class Plan(NamedTuple):
     columns: tuple[Free, ...]
     """With none, the answer is whether there is any row."""
 
+    @property
+    def lone_aggregate(self) -> Aggregate | None:
+        """The aggregate whose value is the whole answer, and which so needs no query around it."""
+        match self.steps:
+            case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()):
+                return only if self.columns else None
+        return None
+
 
 def all_steps(steps: Steps) -> Iterator[Step]:
     """Each step, and those inside it."""

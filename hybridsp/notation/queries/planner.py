@@ -12,6 +12,7 @@ from hybridsp.logic.operators import (
     conjoin,
     disjoin,
     exists,
+    is_op,
     op,
 )
 from hybridsp.logic.sorts import Vocabulary, infer_kinds
@@ -243,7 +244,7 @@ class _Scope:
 
 
 def _is_disjunction(formula: Term) -> bool:
-    return isinstance(formula, Op) and formula.operator == "or" and bool(formula.arguments)
+    return is_op(formula, "or") and bool(formula.arguments)
 
 
 def _in_order(variables: Iterable[Free]) -> tuple[Free, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from hybridsp.logic.operators import MIRRORED, conjoin, exists, op
+from hybridsp.logic.operators import MIRRORED, conjoin, exists, is_op, op
 from hybridsp.logic.terms import (
     App,
     Atom,
@@ -25,7 +25,7 @@ from hybridsp.notation.shapes import is_aggregate, open_conjuncts
 def without_most(term: Term) -> Term:
     """Most A are B if more of them are than are not."""
     term = map_children(term, without_most)
-    if not (isinstance(term, Op) and term.operator == "most"):
+    if not is_op(term, "most"):
         return term
     restrictor, scope = map(body_of, term.arguments)
     counts = (op("count", Lam(op("and", restrictor, part))) for part in (scope, op("not", scope)))
@@ -62,22 +62,18 @@ def is_value(term: Term) -> bool:
 
 def is_comparison(formula: Term) -> bool:
     """Whether a formula only compares variables and constants."""
-    if _is(formula, *MIRRORED):
+    if is_op(formula, *MIRRORED):
         return not any(map(is_aggregate, formula.children))
-    return _is(formula, "and", "or", "not") and all(map(is_comparison, formula.children))
+    return is_op(formula, "and", "or", "not") and all(map(is_comparison, formula.children))
 
 
 def is_flat(formula: Term) -> bool:
     """Whether a formula is only joins and comparisons."""
-    if isinstance(formula, Lam) or _is(formula, "and", "exists"):
+    if isinstance(formula, Lam) or is_op(formula, "and", "exists"):
         return all(map(is_flat, formula.children))
     if isinstance(formula, Atom):
         return not any(map(is_aggregate, formula.arguments))
-    return is_comparison(formula) and not _is(formula, "or")
-
-
-def _is(term: Term, *operators: str) -> bool:
-    return isinstance(term, Op) and term.operator in operators
+    return is_comparison(formula) and not is_op(formula, "or")
 
 
 def without_views(term: Term, definitions: Mapping[Predicate, Term]) -> Term:
@@ -88,7 +84,7 @@ def without_views(term: Term, definitions: Mapping[Predicate, Term]) -> Term:
     term = map_children(term, lambda child: without_views(child, definitions))
     if not isinstance(term, Atom):
         return term
-    definition = definitions.get(Predicate(term.predicate, len(term.arguments)))
+    definition = definitions.get(Predicate.of(term))
     if definition is None:
         return term
     # An aggregate that has no value must fail the whole atom, so it goes in by way of a variable.

@@ -10,7 +10,7 @@ from hybridsp.errors import IllTypedError
 from hybridsp.kb.literals import finite_number, read_number
 from hybridsp.kb.loaders.rdf.vocabulary import RDF, RDFS, TYPE, XSD
 from hybridsp.kb.loaders.rdf.xsd import literal_value
-from hybridsp.logic.operators import disjoin, op
+from hybridsp.logic.operators import one_of
 from hybridsp.logic.sorts import infer_kinds
 from hybridsp.logic.terms import Const, Term, fresh, substitute
 from hybridsp.logic.values import Entity, Sort, Value, kind_of, local_name
@@ -100,7 +100,7 @@ class Meanings:
         ]
         if not bearers:
             raise label.place.error(f"nothing has the label {Reference(text).spell()}")
-        return disjoin(op("=", subject, Const(bearer)) for bearer in bearers)
+        return one_of(subject, map(Const, bearers))
 
     def settle(self, form: Term) -> Term:
         """Give each open literal the first of its values whose kind fits its place."""

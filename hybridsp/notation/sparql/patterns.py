@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from hybridsp.kb.loaders.rdf.vocabulary import TYPE
-from hybridsp.logic.operators import conjoin, conjuncts, disjoin, exists, op
-from hybridsp.logic.terms import Op, Term, fresh
+from hybridsp.logic.operators import conjoin, conjuncts, disjoin, exists, is_op, one_of, op
+from hybridsp.logic.terms import Term, fresh
 from hybridsp.notation.sparql.filters import Expressions
 from hybridsp.notation.sparql.meanings import RDFS_LABEL, Meanings
 from hybridsp.notation.syntax import Node
@@ -96,7 +96,7 @@ class Patterns:
                 return _either([self.group(group, outer) for group in groups])
             case "values", (name, *rows):
                 variable, values = self.variable(name), list(map(self.meanings.constant, rows))
-                choice = disjoin(op("=", variable, value) for value in values)
+                choice = one_of(variable, values)
                 return Pattern.of(choice, variable, repeats=len(set(values)) < len(values))
         subject, *properties = node.children
         return _joined(self._described(self._node(subject), properties))
@@ -169,7 +169,7 @@ def _quantified(variables: Sequence[Term], parts: Sequence[Term]) -> Term:
     """A variable that only one UNION uses is quantified in each branch that binds it."""
     parts, shared = list(parts), list(variables)
     for at, part in enumerate(parts):
-        if isinstance(part, Op) and part.operator == "or":
+        if is_op(part, "or"):
             others = frozenset().union(*(p.free for p in parts[:at] + parts[at + 1 :]))
             own = [v for v in shared if v in part.free and v not in others]
             shared = [v for v in shared if v not in own]

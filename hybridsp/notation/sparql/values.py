@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from hybridsp.logic.operators import is_op
 from hybridsp.logic.terms import Op, Term
 from hybridsp.logic.values import ORDERED_KINDS, Kind
 from hybridsp.notation.sparql.terms import Terms
@@ -33,7 +34,7 @@ class Expression(NamedTuple):
 def condition(formula: Term, value_of: Callable[[Term], Expression], terms: Terms) -> str:
     def part(inner: Term) -> str:
         text = condition(inner, value_of, terms)
-        return f"({text})" if isinstance(inner, Op) and inner.operator in ("and", "or") else text
+        return f"({text})" if is_op(inner, "and", "or") else text
 
     match formula:
         case Op("and", parts):

@@ -47,17 +47,16 @@ def write(form: Term, names: Names) -> str:
 
 def select(form: Term, mapping: GraphMapping) -> Query:
     """The query of a form, or of a relation."""
-    steps, variables = plan(form, mapping.schema, mapping.views)
+    steps, variables = planned = plan(form, mapping.schema, mapping.views)
     terms, names = Terms(), NameSupply()
     columns = {variable: f"?{names.new('x')}" for variable in variables}
     group = _Group(mapping, terms, names, columns)
-    match steps:
-        case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()) if columns:
-            lines, *values = group.aggregate(only, {}, *columns.values())
-        case _:
-            values = list(map(group.add(steps).value, variables))
-            selected = " ".join(map(_column, values, columns.values()))
-            lines = _block(f"SELECT DISTINCT {selected} WHERE" if columns else "ASK", group.lines)
+    if aggregate := planned.lone_aggregate:
+        lines, *values = group.aggregate(aggregate, {}, *columns.values())
+    else:
+        values = list(map(group.add(steps).value, variables))
+        selected = " ".join(map(_column, values, columns.values()))
+        lines = _block(f"SELECT DISTINCT {selected} WHERE" if columns else "ASK", group.lines)
     has_numbers = any(Kind.NUMBER in value.kinds for value in values)
     return Query(terms.prologue(), lines, list(columns.values()), has_numbers)
 

@@ -8,7 +8,6 @@ from hybridsp.logic.terms import Term
 from hybridsp.logic.values import Kind
 from hybridsp.notation.names import Names
 from hybridsp.notation.queries.naming import NameSupply
-from hybridsp.notation.queries.plan import Aggregate, Alias, Defined
 from hybridsp.notation.queries.planner import plan
 from hybridsp.notation.sql import terms as sql
 from hybridsp.notation.sql.choice import sql_mapping
@@ -37,12 +36,11 @@ def write(form: Term, names: Names) -> str:
 
 def select(form: Term, mapping: SqlMapping, *, identified: bool) -> Query:
     """Unless rows are `identified`, they are only shown by their labels."""
-    steps, answers = plan(form, mapping.schema, mapping.views)
+    steps, answers = planned = plan(form, mapping.schema, mapping.views)
     scope = Select(mapping, NameSupply(_NAMED))
-    match steps:
-        case (Aggregate() as only, Alias()) | (Aggregate() as only, Defined(), Alias()) if answers:
-            query, _, space = scope.aggregate(only)
-            return Query(query, [space])
+    if aggregate := planned.lone_aggregate:
+        query, _, space = scope.aggregate(aggregate)
+        return Query(query, [space])
     scope.add(steps)
     if not answers:
         found = exp.Exists(this=scope.clauses.select([sql.literal(1)]))
