@@ -144,11 +144,8 @@ class Chart:
     def _fill(self, start: int, end: int, ranked: list[_Candidate], floor: float) -> list[Item]:
         padded = self._padded[end]
         inner = padded[start + 1]
-        inner = (
-            inner
-            if not inner or inner[-1].score >= floor
-            else [i for i in inner if i.score >= floor]
-        )
+        if inner and inner[-1].score < floor:
+            inner = [item for item in inner if item.score >= floor]
         exact = self._prune(self._item(c) for c in ranked if c[0] >= floor) if ranked else []
         if exact:
             self._exact[start].append((end, exact))

@@ -64,9 +64,8 @@ def _entry(line: str, kb: KnowledgeBase | None) -> Entry:
         left, right, written = _parser().parse(line).children
     except UnexpectedInput as error:
         ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-        raise Place(line, len(line) if ended else error.pos_in_stream or 0).error(
-            _EXPECTED
-        ) from None
+        offset = len(line) if ended else error.pos_in_stream or 0
+        raise Place(line, offset).error(_EXPECTED) from None
     assert isinstance(written, Token)
     category = _category(right, line)
     if not isinstance(left, Token):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hybridsp.dialogue.interpretations import Interpretation, Interpreter
+from hybridsp.dialogue.interpretations import Interpretation, Interpreter, is_class
 from hybridsp.dialogue.references import opening
 from hybridsp.dialogue.referents import Referent, set_of
 from hybridsp.hybrid import Reading, Status
@@ -48,8 +48,9 @@ class Fragment:
         mentions = [mention for mention in self._question.mentions if self._is_all_of_it(mention)]
         swaps = [s for m in mentions for old in self._names if (s := self._swapped(old, m))]
         yield from swaps
-        for mention in mentions[: not swaps]:
-            yield from (self._reparsed(old, mention.start, mention.end) for old in self._names)
+        if mentions and not swaps:
+            first = mentions[0]
+            yield from (self._reparsed(old, first.start, first.end) for old in self._names)
 
     def new_words(self) -> Iterator[Interpretation]:
         """The last question with a word in place of its like, or a description for a name."""
@@ -57,8 +58,9 @@ class Fragment:
         for new in (t for t in self._triggers if self._covers_content(range(t.start, t.end))):
             for old in (old for old in olds if _are_alike(old, new)):
                 yield self._reparsed(old, new.start, new.end)
-        if any(isinstance(trigger.head, Builtin) for trigger in self._triggers):
-            for name in self._names if any(map(_is_class, self._triggers)) else ():
+        has_operator = any(isinstance(trigger.head, Builtin) for trigger in self._triggers)
+        if has_operator and any(map(is_class, self._triggers)):
+            for name in self._names:
                 found = self._reparsed(name, self._start, len(self._question.tokens))
                 yield found._replace(prior=_FOR_A_DESCRIPTION)
 
@@ -129,10 +131,6 @@ def _spliced(last: Question, old: Alignment | Trigger, new: Question, start: int
     words = new.text[new.tokens[start].start : new.tokens[end - 1].end]
     before, after = last.tokens[old.start].start, last.tokens[old.end - 1].end
     return last.text[:before] + words + last.text[after:]
-
-
-def _is_class(trigger: Trigger) -> bool:
-    return isinstance(trigger.head, Predicate) and trigger.head.arity == 1
 
 
 def _are_alike(old: Trigger, new: Trigger) -> bool:

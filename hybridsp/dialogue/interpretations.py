@@ -154,8 +154,7 @@ class Interpreter:
         return None if new.rejection else new
 
     def _classes(self) -> Iterator[Trigger]:
-        listed = self.listed_triggers(self.question)
-        return (t for t in listed if isinstance(t.head, Predicate) and t.head.arity == 1)
+        return filter(is_class, self.listed_triggers(self.question))
 
     def _class_after(self, reference: Reference) -> Trigger | None:
         return next((noun for noun in self._classes() if noun.start == reference.end), None)
@@ -171,3 +170,7 @@ class Interpreter:
 def _narrowed(referent: Referent, class_name: str, form: Term) -> Term | None:
     narrowed = referent.narrowing(form, class_name)
     return None if narrowed is form else narrowed
+
+
+def is_class(trigger: Trigger) -> bool:
+    return isinstance(trigger.head, Predicate) and trigger.head.arity == 1

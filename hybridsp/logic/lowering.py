@@ -161,13 +161,13 @@ def _join(parent: _Denotation, child: _Denotation, pairs: Sequence[tuple[int, in
     into_child: dict[Term, Term] = {}
     equalities = []
     for parent_number, child_number in pairs:
-        upper, lower = parent.root.component(parent_number), child.root.component(child_number)
-        if isinstance(lower, Lam) and isinstance(upper, Free) and not parent.root.store:
-            into_parent[upper] = lower
-        elif isinstance(lower, Free) and not child.root.store:
-            into_child[lower] = upper
+        above, below = parent.root.component(parent_number), child.root.component(child_number)
+        if isinstance(below, Lam) and isinstance(above, Free) and not parent.root.store:
+            into_parent[above] = below
+        elif isinstance(below, Free) and not child.root.store:
+            into_child[below] = above
         else:
-            equalities.append(op("=", upper, lower))
+            equalities.append(op("=", above, below))
     if into_parent:
         root = _Column(_substituted(parent.root.components, into_parent))
         conditions = _substituted(parent.conditions, into_parent)

@@ -9,18 +9,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from hybridsp.errors import FormError
 from hybridsp.logic.patterns import Patterns, order_of
 from hybridsp.logic.terms import Const, Term
 from hybridsp.logic.values import Value
 from hybridsp.notation.names import KnownNames
-from hybridsp.notation.syntax import Node, Place
-from hybridsp.notation.tokens import read_literal
-
-# As in grammars/tokens.lark.
-QUOTED = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|''|[^'\\\n])*'"""
-NUMBER = r"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
-DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
 _MAX_LENGTH = 2000  # longer texts seldom recur, and to search them for tokens can take long
 _MAX_TOKENS = 1 << 15
@@ -72,15 +64,3 @@ class PreparedReader:
             return None
         sorts = map(self._names.schema.sort_of, hole.values)
         return (hole.role, *sorts), list(map(Const, hole.values))
-
-
-def literal_hole(token: str) -> Hole | None:
-    """For a number or a date. A number may be a rank, and the rank 1 also goes unwritten."""
-    kind = "NUMBER" if re.fullmatch(NUMBER, token) else "DATE" if re.fullmatch(DATE, token) else ""
-    try:
-        value = read_literal(Node(kind, Place(token, 0), token))
-    except FormError:
-        return None
-    if value is None:
-        return None
-    return Hole(token if value == 1 else (kind, type(value) is int and value > 1), [value])

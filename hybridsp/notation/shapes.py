@@ -15,7 +15,18 @@ from hybridsp.logic.operators import (
     op,
     superlative,
 )
-from hybridsp.logic.terms import Const, Free, Lam, Op, Term, apply, body_of, fresh, lam
+from hybridsp.logic.terms import (
+    Const,
+    Free,
+    Lam,
+    Op,
+    Term,
+    apply,
+    body_of,
+    fresh,
+    lam,
+    with_children,
+)
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import INDIVIDUAL
 
@@ -100,6 +111,13 @@ def most_as_counts(most: Op) -> Term:
     restrictor, scope = map(body_of, most.arguments)
     counts = (op("count", Lam(op("and", restrictor, part))) for part in (scope, op("not", scope)))
     return op(">", *counts)
+
+
+def replace_child(term: Term, old: Term, new: Term) -> Term:
+    """The same node with the first such child replaced."""
+    children = list(term.children)
+    children[children.index(old)] = new
+    return with_children(term, children)
 
 
 def split_on(variable: Free, formula: Term) -> tuple[Term, Term]:

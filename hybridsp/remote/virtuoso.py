@@ -32,7 +32,7 @@ from hybridsp.notation.queries.plan import (
     all_steps,
 )
 from hybridsp.notation.queries.planner import plan
-from hybridsp.notation.queries.rewriting import without_views
+from hybridsp.notation.queries.views import without_views
 from hybridsp.remote.http import Row
 
 Fetch = Callable[[Term], Sequence[tuple[Value, ...]]]

@@ -4,7 +4,7 @@ Whatever takes scope over a node's members (a negation, a quantifier, a superlat
 count) becomes a mark below that node, executed by an X edge directly above it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from hybridsp.errors import InexpressibleError
@@ -18,7 +18,7 @@ from hybridsp.logic.operators import (
     is_op,
     op,
 )
-from hybridsp.logic.terms import App, Atom, Const, Free, Op, Term, apply, fresh, lam, map_children
+from hybridsp.logic.terms import App, Atom, Const, Free, Op, Term, apply, fresh, lam
 from hybridsp.logic.trees import (
     NULL,
     Aggregate,
@@ -32,6 +32,7 @@ from hybridsp.logic.trees import (
 )
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import TRUTH
+from hybridsp.notation.dcs.statements import as_quantified
 from hybridsp.notation.shapes import (
     Branches,
     counted_in,
@@ -42,6 +43,7 @@ from hybridsp.notation.shapes import (
     open_relation,
     open_set,
     partition,
+    replace_child,
 )
 
 _SAME = Join(1, 1)
@@ -78,48 +80,10 @@ def _set(variable: Free, formula: Term, marking: _Marking | None = None) -> Tree
 
 def _with_statements(tree: Tree, statements: Iterable[Term]) -> Tree:
     for statement in statements:
-        quantifier, variable, restrictor, scope = _as_quantified(statement)
+        quantifier, variable, restrictor, scope = as_quantified(statement)
         marked = _set(variable, restrictor).attach(Mark.QUANTIFY, Tree(quantifier))
         tree = tree.attach(Execute((1,)), _meet(marked, _set(variable, scope)))
     return tree
-
-
-def _as_quantified(statement: Term) -> tuple[Builtin, Free, Term, Term]:
-    """A closed formula as a quantifier, its variable, its restrictor and its scope."""
-    match statement:
-        case Op("most", (restrictor, scope)):
-            variable, conditions = open_set(restrictor)
-            return Builtin.MOST, variable, conditions, apply(scope, variable)
-        case Op("not", (inner,)):
-            return Builtin.NO, *_witness(inner), TRUE
-    return Builtin.SOME, *_witness(statement), TRUE
-
-
-def _witness(statement: Term) -> tuple[Free, Term]:
-    """A set that has a member just when a closed formula holds."""
-    variable = fresh()
-    match statement:
-        case Op("exists", (members,)):
-            return open_set(members)
-        case Op("or", ()):
-            return variable, conjoin(op("=", variable, Const(value)) for value in (True, False))
-        case Op("or", options):  # on one witness, since the options' own may differ in kind
-            return variable, op("or", *(_on_true(variable, option) for option in options))
-        case Atom() | App() | Op("=" | "<" | "<=" | ">" | ">="):
-            value = statement.children[-1]
-            about = map_children(statement, _once(value, variable))
-            return variable, op("and", op("=", variable, value), about)
-    return variable, _on_true(variable, statement)
-
-
-def _on_true(variable: Free, statement: Term) -> Term:
-    return op("and", op("=", variable, Const(True)), *conjuncts(statement))
-
-
-def _once(old: Term, new: Term) -> Callable[[Term], Term]:
-    """A change that replaces only the first occurrence."""
-    pending = {old: new}
-    return lambda term: pending.pop(term, term)
 
 
 def _meet(tree: Tree, other: Tree) -> Tree:
@@ -229,7 +193,7 @@ class _Builder:
         match counts:
             case [Op(name, (members,)) as aggregate] if not isinstance(part, App):
                 degree, marks = fresh(), self._marks
-                test = map_children(part, _once(aggregate, degree))
+                test = replace_child(part, aggregate, degree)
                 judge = _without_null_root(self._branch(degree, test))
                 counted, path = open_set(only_about(variable, members))
                 by_count = path, _Marking(counted, Mark.COMPARE, judge)

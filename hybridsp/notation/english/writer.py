@@ -84,10 +84,8 @@ class _Writer(Describer):
         tie, is_negated = unnegated(link.tie)
         is_one = quantity in ("no", "every") or quantity.endswith(" 1")
         if isinstance(tie, Atom) and not is_negated and quantity != "every":
-            word, is_owner = (
-                self.wording.word(Predicate(tie.predicate, 2)),
-                tie.arguments[0] is variable,
-            )
+            word = self.wording.word(Predicate(tie.predicate, 2))
+            is_owner = tie.arguments[0] is variable
             # An album has the tracks whose album it is.
             is_namesake = word.text == self.noun(Group(variable, ()), tie)
             if word.speech is Speech.NOUN and (is_owner or is_namesake):
@@ -121,7 +119,8 @@ class _Writer(Describer):
                 return self.clause(variable, link.tie, is_plural)
             case Atom(name, (subject, _)) if variable in formula.children:
                 position = int(subject is variable)
-                return self._related(name, formula.children[position], position, is_plural, whole)
+                other = formula.children[position]
+                return self._related(name, other, position, is_plural, is_negated)
             case Op(comparison, (left, right)) if sides(formula):
                 if variable in right.free:
                     comparison, left, right = MIRRORED[comparison], right, left
@@ -136,9 +135,9 @@ class _Writer(Describer):
         return copular(noun, is_plural, is_negated)
 
     def _related(
-        self, name: str, other: Term, position: int, is_plural: bool, whole: Term
+        self, name: str, other: Term, position: int, is_plural: bool, is_negated: bool
     ) -> Clause:
-        predicate, is_negated = Predicate(name, 2), unnegated(whole)[1]
+        predicate = Predicate(name, 2)
         word = self.wording.word(predicate)
         if position and word.speech is not Speech.NOUN and other in (Const(True), Const(False)):
             is_negated = is_negated != (other == Const(False))

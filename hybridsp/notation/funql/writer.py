@@ -29,9 +29,11 @@ from hybridsp.notation.geoquery.words import (
     RELATION_WORDS,
     SIZE_WORDS,
     WORD_FOR,
+    is_own_degree,
+)
+from hybridsp.notation.geoquery.writing import (
     Counting,
     counting,
-    is_own_degree,
     listed_values,
     superlative_word,
     write_atom,

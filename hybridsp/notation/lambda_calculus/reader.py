@@ -5,12 +5,10 @@ One rule covers the sugar: anything may be applied to further arguments until it
 are passed unevaluated, which beta-reduces the form while each part still knows its place.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from hybridsp.errors import IllTypedError
 from hybridsp.logic.operators import (
-    CUTOFFS,
     FALSE,
     ORDERINGS,
     SUPERLATIVES,
@@ -22,11 +20,12 @@ from hybridsp.logic.operators import (
 )
 from hybridsp.logic.terms import Const, Term, apply, fresh, lam, substitute
 from hybridsp.logic.typecheck import is_rank
-from hybridsp.notation.lambda_calculus.words import COMPARATORS, OPERATOR_WORDS, QUANTIFIERS
+from hybridsp.notation.lambda_calculus.closures import Closure, Item
+from hybridsp.notation.lambda_calculus.words import COMPARATORS, QUANTIFIERS
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
 from hybridsp.notation.reading import Reading, reference_in, within_limits
-from hybridsp.notation.syntax import Node, count_arguments
+from hybridsp.notation.syntax import Node
 from hybridsp.notation.tokens import read_literal
 
 _MAX_STEPS = 100_000
@@ -60,41 +59,13 @@ def read_expression(text: str, names: Names) -> Term:
     return substitute(term, elaborator.reading.settle(term, first_order=False))
 
 
-class _Closure(NamedTuple):
-    """A piece of syntax, with the meanings of the variables around it."""
-
-    node: Node
-    scope: Mapping[str, "_Item"]
-
-    @property
-    def parts(self) -> list["_Closure"]:
-        return [_Closure(child, self.scope) for child in self.node.children]
-
-    @property
-    def operator(self) -> str:
-        """The operator word that this calls, if any."""
-        if self.node.kind != "call" or self.node.children[0].text in self.scope:
-            return ""
-        word = self.node.children[0].word
-        if word in CUTOFFS and len(self.node.children) != 4:  # a column may be called "top"
-            return ""
-        return word if word in OPERATOR_WORDS else ""
-
-    def bind(self, meaning: "_Item") -> "_Closure":
-        """What is left of a binder once its first variable has a meaning."""
-        variable, *rest = self.node.children
-        node = self.node._replace(children=tuple(rest)) if len(rest) > 1 else rest[0]
-        return _Closure(node, {**self.scope, variable.text: meaning})
-
-
-_Item = _Closure | Term
 _Hoisted = list[tuple[Term, Term]]
 """The variables that stand in for sets in a value's place, each with its condition."""
 
 
 class _Elaborator:
     def __init__(self, text: str, names: Names) -> None:
-        self.root = _Closure(parse(text, "lambda"), {})
+        self.root = Closure(parse(text, "lambda"), {})
         self.reading = Reading(names, self.root.node.place)
         self._names = names
         self._untyped: set[Term] = set()
@@ -103,10 +74,10 @@ class _Elaborator:
         self._head_place = self.root.node.place
         """Where the head that was last unwound to is written, even if it is a variable."""
 
-    def expression(self, item: _Item) -> Term:
+    def expression(self, item: Item) -> Term:
         """A term of any type."""
         head, arguments = self._unwind(item)
-        if not isinstance(head, _Closure):
+        if not isinstance(head, Closure):
             if head in self._untyped:
                 return apply(head, *map(self.expression, arguments))
         elif head.node.kind == "lambda":
@@ -117,9 +88,9 @@ class _Elaborator:
             return self.value(item, [])
         return self.reading.pick([self.relation(item, arity) for arity in self.arities(item)])
 
-    def relation(self, item: _Item, arity: int) -> Term:
+    def relation(self, item: Item, arity: int) -> Term:
         head, arguments = self._unwind(item)
-        if isinstance(head, _Closure):
+        if isinstance(head, Closure):
             if head.operator in SUPERLATIVES and not arguments and arity == 1:
                 return self._superlative(head)
         elif head in self._untyped:
@@ -127,12 +98,12 @@ class _Elaborator:
         variables = [fresh() for _ in range(arity)]
         return lam(*variables, self._formula(item, variables))
 
-    def arities(self, item: _Item) -> list[int]:
+    def arities(self, item: Item) -> list[int]:
         """How many more arguments could make an item a formula, the likeliest first."""
         head, arguments = self._unwind(item)
         if self.is_value(item):
             return [1]
-        if not isinstance(head, _Closure):
+        if not isinstance(head, Closure):
             return [0]
         if head.node.kind == "lambda":
             return [1 + self.arities(head.bind(fresh()))[0]]
@@ -142,10 +113,10 @@ class _Elaborator:
         possible = sorted({number for number in missing if number >= 0})
         return [0, 1] if possible[:2] == [0, 1] else possible[:1] or [0]
 
-    def is_value(self, item: _Item) -> bool:
+    def is_value(self, item: Item) -> bool:
         """Whether an item is a single value where nothing says what it should be."""
         head, arguments = self._unwind(item)
-        if arguments or not isinstance(head, _Closure):
+        if arguments or not isinstance(head, Closure):
             return not arguments
         node = head.node
         if node.word in ("true", "false"):
@@ -154,9 +125,9 @@ class _Elaborator:
             return bool(self._names.values(reference_in(node)))
         return node.kind in _CONSTANTS or head.operator in VALUED
 
-    def value(self, item: _Item, hoisted: _Hoisted, *, ordered: bool = False) -> Term:
+    def value(self, item: Item, hoisted: _Hoisted, *, ordered: bool = False) -> Term:
         head, arguments = self._unwind(item)
-        if not isinstance(head, _Closure):
+        if not isinstance(head, Closure):
             if head in self._untyped or not arguments:
                 return self.expression(item) if arguments else head
         elif not arguments and (literal := read_literal(head.node)) is not None:
@@ -172,10 +143,10 @@ class _Elaborator:
     def _may_be_class(self, name: Node) -> bool:
         return name.kind in _WORDS and (not self._names.schema or self._names.has(name.text, 1))
 
-    def _unwind(self, item: _Item, extra: Sequence[_Item] = ()) -> tuple[_Item, list[_Item]]:
+    def _unwind(self, item: Item, extra: Sequence[Item] = ()) -> tuple[Item, list[Item]]:
         """The weak head normal form: what is applied, and to which arguments."""
         arguments = list(extra)
-        while isinstance(item, _Closure):
+        while isinstance(item, Closure):
             self._steps += 1
             if self._steps > _MAX_STEPS:
                 raise self.root.node.place.error(
@@ -193,15 +164,15 @@ class _Elaborator:
                 break
         return item, arguments
 
-    def _formula(self, item: _Item, extra: Sequence[Term] = ()) -> Term:
+    def _formula(self, item: Item, extra: Sequence[Term] = ()) -> Term:
         """The formula that an item makes with some further arguments."""
         head, arguments = self._unwind(item, extra)
         place = self._head_place
-        if not isinstance(head, _Closure) and head in self._untyped:
+        if not isinstance(head, Closure) and head in self._untyped:
             return apply(head, *map(self.expression, arguments))
         hoisted: _Hoisted = []
         formula = self._predication(head, arguments, hoisted) if arguments else None
-        if formula is None and not arguments and isinstance(head, _Closure):
+        if formula is None and not arguments and isinstance(head, Closure):
             formula = self._compound(head, hoisted)
         if formula is None:
             raise place.error(self._mismatch(head, arguments), IllTypedError)
@@ -210,9 +181,9 @@ class _Elaborator:
             formula = exists(*variables, conjoin([*conditions, formula]))
         return self.reading.note(formula, place)
 
-    def _predication(self, head: _Item, arguments: list[_Item], hoisted: _Hoisted) -> Term | None:
-        as_set = len(arguments) == 1 and not isinstance(arguments[0], _Closure)
-        if isinstance(head, _Closure):
+    def _predication(self, head: Item, arguments: list[Item], hoisted: _Hoisted) -> Term | None:
+        as_set = len(arguments) == 1 and not isinstance(arguments[0], Closure)
+        if isinstance(head, Closure):
             node = head.node
             if head.operator in SUPERLATIVES and len(arguments) == 1:
                 return apply(self._superlative(head), self.value(arguments[0], hoisted))
@@ -228,7 +199,7 @@ class _Elaborator:
             return None
         return op("=", self.value(arguments[0], hoisted), self.value(head, hoisted))
 
-    def _compound(self, head: _Closure, hoisted: _Hoisted) -> Term | None:
+    def _compound(self, head: Closure, hoisted: _Hoisted) -> Term | None:
         kind, parts = head.node.kind, head.parts
         if kind in _CONNECTIVES:
             return op(_CONNECTIVES[kind], *map(self._formula, parts))
@@ -242,15 +213,15 @@ class _Elaborator:
             if name == "!=":
                 left, sign, right = head.node.children
                 equality = head.node._replace(children=(left, sign._replace(text="="), right))
-                return op("not", self._formula(_Closure(equality, head.scope)))
+                return op("not", self._formula(Closure(equality, head.scope)))
             sides = [self.value(side, hoisted, ordered=name in ORDERINGS) for side in parts[::2]]
             return op(name, *sides)
         if head.operator in QUANTIFIERS:
             return self._quantifier(head)
         return {"true": TRUE, "false": FALSE}.get(head.node.word)
 
-    def _quantifier(self, call: _Closure) -> Term:
-        sets = [self.relation(argument, 1) for argument in _arguments(call, 2)]
+    def _quantifier(self, call: Closure) -> Term:
+        sets = [self.relation(argument, 1) for argument in call.arguments(2)]
         if call.operator == "most":
             return op("most", *sets)
         member = fresh()
@@ -260,22 +231,22 @@ class _Elaborator:
         witness = exists(member, op("and", restrictor, scope))
         return witness if call.operator == "some" else op("not", witness)
 
-    def _aggregate(self, call: _Closure) -> Term:
+    def _aggregate(self, call: Closure) -> Term:
         if call.operator == "count":
-            return op("count", self.relation(_arguments(call, 1)[0], 1))
-        table, *measure = _arguments(call, 1, 2)
+            return op("count", self.relation(call.arguments(1)[0], 1))
+        table, *measure = call.arguments(1, 2)
         if measure:
             member, degree = fresh(), fresh()
             pairs = self._formula(table, [member]), self._formula(measure[0], [member, degree])
             return op(call.operator, lam(member, degree, conjoin(pairs)))
         head, arguments = self._unwind(table)
-        if isinstance(head, _Closure) and head.node.kind in _WORDS and not arguments:
+        if isinstance(head, Closure) and head.node.kind in _WORDS and not arguments:
             known = self._names.predicates(head.node.text)
             return op(call.operator, self.relation(table, known[-1].arity if known else 2))
         return op(call.operator, self.relation(table, max(self.arities(table)[0], 1)))
 
-    def _superlative(self, call: _Closure) -> Term:
-        members, measure, *written = _arguments(call, 2, 3)
+    def _superlative(self, call: Closure) -> Term:
+        members, measure, *written = call.arguments(2, 3)
         rank = self.value(written[0], []) if written else Const(1)
         if not (is_rank(rank) or rank in self._untyped):
             message = f"the rank of {call.operator} must be a whole number from 1 up"
@@ -283,9 +254,9 @@ class _Elaborator:
         term = op(call.operator, self.relation(members, 1), self.relation(measure, 2), rank)
         return self.reading.note(term, call.node.place)
 
-    def _mismatch(self, head: _Item, arguments: list[_Item]) -> str:
+    def _mismatch(self, head: Item, arguments: list[Item]) -> str:
         found = "a single value" if self.is_value(head) else _shape(self.arities(head)[0])
-        if any(isinstance(argument, _Closure) for argument in arguments):
+        if any(isinstance(argument, Closure) for argument in arguments):
             return f"{found} cannot be applied to these arguments"
         wanted = "a value or a set" if len(arguments) == 1 else _shape(len(arguments))
         return f"expected {wanted}, not {found}"
@@ -293,9 +264,3 @@ class _Elaborator:
 
 def _shape(arity: int) -> str:
     return _SHAPES[min(arity, len(_SHAPES) - 1)]
-
-
-def _arguments(call: _Closure, *allowed: int) -> list[_Closure]:
-    name, *arguments = call.parts
-    count_arguments(name.node, len(arguments), *allowed)
-    return arguments

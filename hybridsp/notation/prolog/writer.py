@@ -20,12 +20,9 @@ from hybridsp.logic.terms import (
 from hybridsp.logic.typecheck import type_of
 from hybridsp.logic.types import TRUTH
 from hybridsp.logic.values import Entity
-from hybridsp.notation.geoquery.words import (
-    NOT_NAMES,
-    RELATION_WORDS,
-    SIZE_WORDS,
+from hybridsp.notation.geoquery.words import NOT_NAMES, RELATION_WORDS, SIZE_WORDS, is_own_degree
+from hybridsp.notation.geoquery.writing import (
     counting,
-    is_own_degree,
     listed_values,
     superlative_word,
     write_atom,

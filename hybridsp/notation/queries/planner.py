@@ -26,9 +26,11 @@ from hybridsp.logic.terms import (
     apply,
     fresh,
     lam,
+    map_children,
 )
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind, Sort
+from hybridsp.notation.queries.formulas import is_comparison, is_flat, supplied
 from hybridsp.notation.queries.plan import (
     TOTALS,
     Absent,
@@ -45,15 +47,8 @@ from hybridsp.notation.queries.plan import (
     Steps,
     Window,
 )
-from hybridsp.notation.queries.rewriting import (
-    is_comparison,
-    is_flat,
-    is_value,
-    supplied,
-    without_most,
-    without_views,
-)
-from hybridsp.notation.shapes import open_conjuncts, open_relation
+from hybridsp.notation.queries.views import without_views
+from hybridsp.notation.shapes import is_aggregate, most_as_counts, open_conjuncts, open_relation
 
 # Each superlative repeats what it ranks, so that nesting them doubles the query.
 _MAX_STEPS = 5_000
@@ -63,10 +58,10 @@ _ENTITY = Sort.whole(Kind.ENTITY)
 def plan(form: Term, schema: Vocabulary | None, definitions: Mapping[Predicate, Term]) -> Plan:
     """The plan of a canonical, well-typed form, or of a relation."""
     scope = _Scope(schema, iter(range(_MAX_STEPS)))
-    if is_value(form):
+    if isinstance(form, Const) or is_aggregate(form):
         answer = fresh()
         form = lam(answer, op("=", answer, form))
-    variables, body = open_relation(without_most(without_views(form, definitions)))
+    variables, body = open_relation(_without_most(without_views(form, definitions)))
     scope.solve(body, variables)
     return Plan(scope.steps, tuple(variables))
 
@@ -165,10 +160,8 @@ class _Scope:
         members, measure, rank = superlative.arguments
         assert isinstance(rank, Const)
         assert isinstance(rank.value, int)
-        descending, keeps_best = (
-            superlative.operator in LARGEST_FIRST,
-            superlative.operator in CUTOFFS,
-        )
+        descending = superlative.operator in LARGEST_FIRST
+        keeps_best = superlative.operator in CUTOFFS
         best, worst, beats = ("max", "min", ">") if descending else ("min", "max", "<")
         x, degree, rival, any_degree = fresh(), fresh(), fresh(), fresh()
 
@@ -241,6 +234,11 @@ class _Scope:
         uses = frozenset[Free]().union(*(term.free for term in mentioned))
         self._taken.append(_Taken(step, uses, uses - self._bound))
         self._bound |= uses
+
+
+def _without_most(term: Term) -> Term:
+    term = map_children(term, _without_most)
+    return most_as_counts(term) if is_op(term, "most") else term
 
 
 def _is_disjunction(formula: Term) -> bool:

@@ -8,9 +8,8 @@ from hybridsp.kb.loaders.rdf.vocabulary import XSD
 from hybridsp.logic.operators import FALSE, TRUE, disjoin, op
 from hybridsp.logic.terms import Const, Term
 from hybridsp.notation.sparql.meanings import Meanings
+from hybridsp.notation.sparql.words import AGGREGATE_WORDS
 from hybridsp.notation.syntax import Node, count_arguments
-
-AGGREGATES = {"count": "count", "sum": "sum", "avg": "average", "min": "min", "max": "max"}
 
 _CONNECTIVES = {"conjunction": "and", "disjunction": "or", "not": "not"}
 _NUMBER_TYPES = ("integer", "int", "long", "decimal", "float", "double")
@@ -94,7 +93,7 @@ class Expressions:
 
 
 def is_aggregate(node: Node) -> bool:
-    return node.kind == "call" and node.children[0].text.lower() in AGGREGATES
+    return node.kind == "call" and node.children[0].text.lower() in AGGREGATE_WORDS
 
 
 def _outline(node: Node) -> str:

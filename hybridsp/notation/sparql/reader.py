@@ -11,9 +11,10 @@ from hybridsp.logic.terms import Const, Term, apply, fresh, lam, substitute
 from hybridsp.notation.names import Names
 from hybridsp.notation.parsing import parse
 from hybridsp.notation.reading import Reading
-from hybridsp.notation.sparql.filters import AGGREGATES, Expressions, is_aggregate
+from hybridsp.notation.sparql.filters import Expressions, is_aggregate
 from hybridsp.notation.sparql.meanings import Meanings
 from hybridsp.notation.sparql.patterns import Pattern, Patterns
+from hybridsp.notation.sparql.words import AGGREGATE_WORDS
 from hybridsp.notation.syntax import MAX_LENGTH, Node, Place
 
 # The first branches pass over comments, strings, IRIs, variables and prefixed names.
@@ -134,7 +135,7 @@ class _Select:
 
     def _aggregate(self, call: Node, group: Term | None = None) -> Term:
         name, *arguments = call.children
-        operator = AGGREGATES[name.text.lower()]
+        operator = AGGREGATE_WORDS[name.text.lower()]
         is_distinct = bool(arguments) and arguments[0].kind == "DISTINCT"
         if len(arguments := arguments[is_distinct:]) != 1:
             raise name.place.error(f"{name.text} takes one variable")

@@ -27,8 +27,8 @@ from hybridsp.notation.sparql.graph_mapping import GraphMapping
 from hybridsp.notation.sparql.rdf_mapping import graph_mapping
 from hybridsp.notation.sparql.terms import Terms
 from hybridsp.notation.sparql.values import Expression, comparison, condition, is_of_kind
+from hybridsp.notation.sparql.words import WORD_FOR
 
-_FUNCTIONS = {"count": "COUNT", "sum": "SUM", "average": "AVG", "min": "MIN", "max": "MAX"}
 _NUMBER = frozenset({Kind.NUMBER})
 
 
@@ -191,7 +191,7 @@ class _Group:
             argument = value.text
         else:
             lines, argument = inner._distinct_rows(step, keys.values())
-        call = f"{_FUNCTIONS[step.function]}({argument})"
+        call = f"{WORD_FOR[step.function]}({argument})"
         if step.function == "sum" and not keys:
             call = f"COALESCE({call}, 0)"
         elif step.function == "average" and not keys:  # AVG of nothing is zero; MIN has no value

@@ -128,10 +128,8 @@ class PlainLayout(SqlMapping):
         yield _plain_table(_ENTITIES, {"id": Kind.TEXT, "label": Kind.TEXT}, named)
         for predicate, sources in self._sources.items():
             for source in sources if predicate not in self.views else ():
-                kinds, codes = (
-                    [p.space.kind for p in source.places],
-                    kb.relations[predicate].columns,
-                )
+                kinds = [place.space.kind for place in source.places]
+                codes = kb.relations[predicate].columns
                 fits = [
                     kb.dictionary.kinds[c] == KIND_CODES[k]
                     for c, k in zip(codes, kinds, strict=True)

@@ -1,7 +1,4 @@
-"""One SELECT of an SQL query, as the steps of a plan are added to it.
-
-A value is one expression for each space that it may lie in, of which all but one are NULL.
-"""
+"""One SELECT of an SQL query, as the steps of a plan are added to it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
@@ -25,6 +22,7 @@ from hybridsp.notation.queries.plan import (
     Operand,
     Step,
     Steps,
+    Window,
 )
 from hybridsp.notation.sql import terms as sql
 from hybridsp.notation.sql.clauses import Cell, Clauses, comparison, condition
@@ -33,6 +31,8 @@ from hybridsp.notation.sql.terms import Sql
 
 _FUNCTIONS = {"sum": exp.Sum, "average": exp.Avg, "min": exp.Min, "max": exp.Max}
 _NUMBER = Space(Kind.NUMBER)
+
+_Headers = Sequence[Mapping[Space, str]]
 
 
 class Select:
@@ -145,10 +145,8 @@ class Select:
     ) -> None:
         cells: dict[Free, Cell] = {variable: {} for variable in columns}
         if branches:
-            alias, rows = (
-                self._names.new("either"),
-                [[b.cell(c) for c in columns] for b in branches],
-            )
+            alias = self._names.new("either")
+            rows = [[branch.cell(column) for column in columns] for branch in branches]
             headers = _headers([{s for row in rows for s in row[at]} for at in range(len(columns))])
             parts: list[exp.Query] = [
                 b.clauses.select(b._columns(headers, row))
@@ -186,11 +184,7 @@ class Select:
         cells = [inner.cell(variable) for variable in (*step.keys, *step.columns)]
         space = _NUMBER if step.function == "count" else _value_space(step.function, cells[-1])
         if step.function != "count":
-            if len(cells[-1]) > 1 and space in cells[-1]:
-                inner.clauses.require(sql.is_given(cells[-1][space]))
-            elif space not in cells[-1]:
-                inner.clauses.require(exp.false())
-            cells[-1] = {space: cells[-1].get(space) or self._mapping.null(space)}
+            cells[-1] = inner._restricted(cells[-1], space)
         headers, clauses = _headers(cells), inner.clauses
         width = len(step.keys)
         is_direct = (
@@ -200,16 +194,7 @@ class Select:
             and all(isinstance(v, exp.Column) for cell in cells[:width] for v in cell.values())
         )
         if not is_direct:
-            rows, alias = (
-                clauses.select(inner._columns(headers, cells)).distinct(copy=False),
-                self._names.new("found"),
-            )
-            if window := step.window:
-                order = exp.Ordered(this=sql.column(headers[-1][space]), desc=window.descending)
-                rows = rows.order_by(order, copy=False).limit(window.limit, copy=False)
-                rows = rows.offset(window.offset, copy=False) if window.offset else rows
-            cells, clauses = _cells(headers, alias), Clauses()
-            clauses.join(rows.subquery(alias, copy=False))
+            clauses, cells = inner._distinct_rows(headers, cells, space, step.window)
         result: Sql
         if step.function != "count":
             result = _FUNCTIONS[step.function](this=cells[-1][space].copy())
@@ -226,7 +211,28 @@ class Select:
         grouping = [value.copy() for cell in cells[:width] for value in cell.values()]
         return query.group_by(*grouping, copy=False), headers[:width], space
 
-    def _columns(self, headers: Sequence[Mapping[Space, str]], cells: Sequence[Cell]) -> list[Sql]:
+    def _restricted(self, cell: Cell, space: Space) -> Cell:
+        """Keep the rows in which a value lies in one space."""
+        if space not in cell:
+            self.clauses.require(exp.false())
+        elif len(cell) > 1:
+            self.clauses.require(sql.is_given(cell[space]))
+        return {space: cell.get(space) or self._mapping.null(space)}
+
+    def _distinct_rows(
+        self, headers: _Headers, cells: Sequence[Cell], space: Space, window: Window | None
+    ) -> tuple[Clauses, list[Cell]]:
+        """A subquery of the rows to aggregate, and its cells. `space` is that of the last."""
+        rows = self.clauses.select(self._columns(headers, cells)).distinct(copy=False)
+        if window:
+            order = exp.Ordered(this=sql.column(headers[-1][space]), desc=window.descending)
+            rows = rows.order_by(order, copy=False).limit(window.limit, copy=False)
+            rows = rows.offset(window.offset, copy=False) if window.offset else rows
+        clauses, alias = Clauses(), self._names.new("found")
+        clauses.join(rows.subquery(alias, copy=False))
+        return clauses, _cells(headers, alias)
+
+    def _columns(self, headers: _Headers, cells: Sequence[Cell]) -> list[Sql]:
         columns = [
             (cell.get(space) or self._mapping.null(space)).as_(sql.identifier(name))
             for names, cell in zip(headers, cells, strict=True)
@@ -272,5 +278,5 @@ def _headers(columns: Sequence[Iterable[Space]]) -> list[dict[Space, str]]:
     return [{s: names.new(s.table or s.kind) for s in sorted(spaces)} for spaces in columns]
 
 
-def _cells(headers: Sequence[Mapping[Space, str]], alias: str) -> list[Cell]:
+def _cells(headers: _Headers, alias: str) -> list[Cell]:
     return [{space: sql.column(name, alias) for space, name in h.items()} for h in headers]
