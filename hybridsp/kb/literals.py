@@ -9,6 +9,7 @@ PLACEHOLDERS = frozenset(
     | {"n/a", "n.a.", "na", "nan", "nat", "inf", "-inf"}
     | {"none", "null", "unknown", "missing", "tbd"}
 )
+_MAX_DIGITS = 4300
 # Spreadsheets write true and false in the language of their user.
 _BOOLEANS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(
     ("false", "no", "falsch", "faux", "falso"), False
@@ -73,7 +74,9 @@ def finite_number(numeral: str) -> int | float | None:
     value = float(numeral)
     if not math.isfinite(value):
         return None
-    return int(numeral) if numeral.lstrip("+-").isdecimal() else value
+    is_whole = numeral.lstrip("+-").isdecimal()
+    # Only leading zeros make a finite number longer than int() will read.
+    return int(numeral) if is_whole and len(numeral) <= _MAX_DIGITS else value
 
 
 def read_boolean(text: str) -> bool | None:

@@ -180,11 +180,17 @@ def test_undeclared_prefixes_name_things_as_other_notations_do(answer):
         ("SELECT ?x { ?x :in <http://other.org/d> }", "unknown constant"),
         ("SELECT ?x { ?x :size :a }", "must be of type number"),
         ("SELECT ?x { ?x :in :d", "the form ends"),
+        ("BASE <http://[broken/> SELECT ?x { ?x <in> :d }", "no valid IRI"),
     ],
 )
 def test_what_the_core_cannot_mean_is_refused(query, message, ours):
     with pytest.raises(FormError, match=message):
         ours(query)
+
+
+def test_a_number_may_have_any_number_of_leading_zeros():
+    padded, plain = (f"SELECT ?x {{ ?x :size {zeros}5 }}" for zeros in ("0" * 5000, ""))
+    assert read(padded, "sparql") == read(plain, "sparql")
 
 
 @pytest.mark.parametrize(

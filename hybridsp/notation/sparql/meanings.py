@@ -47,9 +47,7 @@ class Meanings:
             return TYPE
         if node.kind == "ID":
             is_relative = self._base and ":" not in node.text
-            # urljoin drops an empty fragment, with which many namespaces end.
-            joined = urljoin(self._base, node.text) if is_relative else node.text
-            return joined.removesuffix("#") + "#" * node.text.endswith("#")
+            return self._resolved(node) if is_relative else node.text
         prefix, _, name = re.sub(r"\\(.)", r"\1", node.text).partition(":")
         return self._prefixes.get(prefix, f"{prefix}:") + name
 
@@ -77,12 +75,12 @@ class Meanings:
             return self.typed(text, self.iri(suffix[0]))
         # Graphs often hold numbers as plain strings, which load as numbers.
         number = None if suffix else read_number(text.text)
-        return self._one_of([text.text] if number is None else [number, text.text])
+        return self._open_literal([text.text] if number is None else [number, text.text])
 
     def typed(self, text: Node, datatype: str) -> Term:
         if datatype in (f"{XSD}datetime", f"{XSD}dateTime", f"{XSD}date"):
             if part := _PART_OF_A_DATE.fullmatch(text.text):
-                return self._one_of(_lenient_dates(text, *part.groups()))
+                return self._open_literal(_lenient_dates(text, *part.groups()))
             datatype = datatype.replace("datetime", "dateTime")
         if (value := literal_value(text.text, datatype)) is None:
             raise text.place.error(f"{text.text} is not a finite number")
@@ -111,7 +109,15 @@ class Meanings:
             form = substitute(form, {variable: Const(values[0])})
         return form
 
-    def _one_of(self, values: list[Value]) -> Term:
+    def _resolved(self, relative: Node) -> str:
+        try:
+            joined = urljoin(self._base, relative.text)
+        except ValueError as error:
+            raise relative.place.error(f"this IRI and BASE make no valid IRI: {error}") from None
+        # urljoin drops an empty fragment, with which many namespaces end.
+        return joined.removesuffix("#") + "#" * relative.text.endswith("#")
+
+    def _open_literal(self, values: list[Value]) -> Term:
         if len(values) == 1:
             return Const(values[0])
         self._open[variable := fresh()] = values
