@@ -11,10 +11,8 @@ from hybridsp.execution.sets import Sets
 from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.arrays import distinct
 from hybridsp.kb.relation import Relation
-from hybridsp.logic.operators import AGGREGATES, SUPERLATIVES
+from hybridsp.logic.operators import SUPERLATIVES, VALUED
 from hybridsp.logic.terms import Const, Lam, Op, Term
-
-_VALUED = ("count", *AGGREGATES)
 
 
 class Executor:
@@ -49,6 +47,6 @@ def _denote(form: Term, sets: Sets) -> Members:
         return sets.members(form.body)
     if type(form) is Op and form.operator in SUPERLATIVES:
         return sets.winners(form)
-    if type(form) is Const or (type(form) is Op and form.operator in _VALUED):
+    if type(form) is Const or (type(form) is Op and form.operator in VALUED):
         return sets.single(form)
     return frozenset({sets.dictionary.encode(sets.holds(form))})

@@ -72,7 +72,7 @@ def heads(term: Term) -> list[Predicate | Builtin]:
     found: list[Predicate | Builtin] = []
     for part in subterms(term):
         if isinstance(part, Atom):
-            found.append(Predicate(part.predicate, len(part.arguments)))
+            found.append(Predicate.of(part))
         elif isinstance(part, Op) and part.operator in _BUILTINS:
             found.append(_BUILTINS[part.operator])
     return list(dict.fromkeys(found))

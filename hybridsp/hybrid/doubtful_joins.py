@@ -10,7 +10,7 @@ from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import CHOICE_WORDS, FUNCTION_WORDS, LIKENESS_WORDS
 from hybridsp.lexicon.phrasing import Phrasing
 from hybridsp.lexicon.thesaurus import is_plural
-from hybridsp.logic.operators import conjuncts
+from hybridsp.logic.operators import conjuncts, is_op
 from hybridsp.logic.terms import Atom, Const, Free, Lam, Op, Term, apply, constants, fresh, subterms
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Sort
@@ -79,7 +79,7 @@ def _reversed_relations(phrasing: Phrasing, form: Term, mention: Mention) -> Ite
     named = set(map(Const, mention.values))
     as_object = {atom.predicate for atom in atoms if atom.arguments[1] in named}
     for atom in atoms if not as_object else ():
-        name = phrasing.vocabulary.names.get(_predicate(atom), [("",)])[0]
+        name = phrasing.vocabulary.names.get(Predicate.of(atom), [("",)])[0]
         is_said = name[-1:] == (preposition,) and owned in (None, name[-2:-1])
         if is_said and atom.arguments[0] in named:
             reason = f"the form may have {atom.predicate} the wrong way round"
@@ -96,7 +96,7 @@ def _common_neighbour(coverage: Coverage, binding: _Binding) -> Iterator[Doubt]:
         return
     names = sorted({atom.predicate for atom in relations})
     for atom in relations:
-        if coverage.evidence(_predicate(atom)) == "none":
+        if coverage.evidence(Predicate.of(atom)) == "none":
             yield Doubt(" ∧ ".join(names), f"no word asks for {atom.predicate}")
 
 
@@ -126,12 +126,12 @@ def _either_for_both(phrasing: Phrasing, binding: _Binding) -> Iterator[Doubt]:
     """Where a thing has one colour, "red and blue" means either. Not so if it has several."""
     if "and" not in phrasing.words or not CHOICE_WORDS.isdisjoint(phrasing.words):
         return
-    choices = (c for c in conjuncts(binding.body) if isinstance(c, Op) and c.operator == "or")
+    choices = (c for c in conjuncts(binding.body) if is_op(c, "or"))
     if not any(map(is_one_of_some_names, choices)):
         return
     for atom in binding.atoms:
         is_object = atom.arguments[1:] == (binding.variable,)
-        if is_object and not phrasing.vocabulary.profiles.is_single(_predicate(atom), 2):
+        if is_object and not phrasing.vocabulary.profiles.is_single(Predicate.of(atom), 2):
             yield Doubt(f"either {atom.predicate}", 'the form takes "and" for "or"')
 
 
@@ -165,7 +165,8 @@ def _nouns(phrasing: Phrasing, binding: _Binding) -> list[int]:
 def _is_determined(phrasing: Phrasing, binding: _Binding) -> bool:
     """Whether something outside leaves the variable one value at most, so that scope is moot."""
     return any(
-        isinstance(other, Free) and phrasing.vocabulary.profiles.is_single(_predicate(atom), place)
+        isinstance(other, Free)
+        and phrasing.vocabulary.profiles.is_single(Predicate.of(atom), place)
         for atom in binding.atoms
         if len(atom.arguments) == 2
         for place, other in ((1, atom.arguments[1]), (2, atom.arguments[0]))
@@ -176,11 +177,7 @@ def _is_determined(phrasing: Phrasing, binding: _Binding) -> bool:
 def _sorts(phrasing: Phrasing, binding: _Binding) -> set[Sort]:
     signatures = phrasing.vocabulary.schema.signatures
     allowed = [
-        {row[atom.arguments.index(binding.variable)] for row in signatures[_predicate(atom)]}
+        {row[atom.arguments.index(binding.variable)] for row in signatures[Predicate.of(atom)]}
         for atom in binding.atoms
     ]
     return set.intersection(*allowed) if allowed else set()
-
-
-def _predicate(atom: Atom) -> Predicate:
-    return Predicate(atom.predicate, len(atom.arguments))

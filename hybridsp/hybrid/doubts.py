@@ -284,7 +284,7 @@ class Inspection:
                             yield Doubt(key, f"no word asks for {bridge.predicate}")
 
     def _is_bridge(self, atom: Atom) -> bool:
-        predicate = Predicate(atom.predicate, len(atom.arguments))
+        predicate = Predicate.of(atom)
         sorts = (self._schema.sort_of(a.value) for a in atom.arguments if isinstance(a, Const))
         return (
             not self._vocabulary.profiles.described.isdisjoint(sorts)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from hybridsp.data import Example
 from hybridsp.errors import FileError, QuestionError
 from hybridsp.lexicon import Linker
-from hybridsp.logic.terms import Atom, subterms
+from hybridsp.logic.terms import atoms
 from hybridsp.logic.trees import Predicate
 from hybridsp.neural.examples import NetworkExample
 from hybridsp.neural.objectives import Pair
@@ -22,8 +22,7 @@ _PAIRS_PER_QUESTION = 4
 def schema_predicates(names: Iterable[str], lessons: Iterable[Lesson]) -> list[Predicate]:
     """A schema gives only names. One that no form uses has the places that its like have."""
     forms = (lesson.form for lesson in lessons if lesson.form)
-    atoms = (part for form in forms for part in subterms(form) if isinstance(part, Atom))
-    used = sorted({Predicate(atom.predicate, len(atom.arguments)) for atom in atoms})
+    used = sorted({Predicate.of(atom) for form in forms for atom in atoms(form)})
     arities: dict[int, Counter[int]] = defaultdict(lambda: Counter({2: 0}))
     for name, arity in used:
         arities[name.count(".")][arity] += 1
