@@ -8,7 +8,7 @@ import numpy as np
 import pyoxigraph as ox
 
 from hybridsp.kb import KnowledgeBase
-from hybridsp.kb.loaders.rdf.vocabulary import RDFS, TYPE
+from hybridsp.kb.loaders.rdf.vocabulary import LABEL, TYPE
 from hybridsp.kb.schema import Schema
 from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate
@@ -19,7 +19,6 @@ from hybridsp.notation.sparql.terms import Terms, rdf_literal
 
 # The notation's own namespace, in which a name stands if no knowledge base says otherwise.
 _DEFAULT_NAMESPACE = "http://rdf.freebase.com/ns/"
-_LABEL = RDFS + "label"
 _ENTITY, _CLASS, _PROPERTY = (f"urn:hybridsp:{word}:" for word in ("entity", "class", "property"))
 
 
@@ -96,7 +95,7 @@ class PlainGraph(KnownGraph):
         return _PROPERTY + quote(name, safe="")
 
     def any_entity(self, variable: str, terms: Terms, names: NameSupply) -> list[str]:
-        return [f"{variable} {terms.iri(_LABEL)} [] ."]
+        return [f"{variable} {terms.iri(LABEL)} [] ."]
 
 
 def _as_written(name: str) -> str:
@@ -105,7 +104,7 @@ def _as_written(name: str) -> str:
 
 def plain_triples(kb: KnowledgeBase) -> Iterator[ox.Triple]:
     """The facts as RDF, with a label for every entity."""
-    mapping, is_a, label = PlainGraph(kb), ox.NamedNode(TYPE), ox.NamedNode(_LABEL)
+    mapping, is_a, label = PlainGraph(kb), ox.NamedNode(TYPE), ox.NamedNode(LABEL)
 
     def node(value: Value) -> ox.NamedNode:
         assert isinstance(value, Entity)

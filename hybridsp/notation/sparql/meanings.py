@@ -18,8 +18,6 @@ from hybridsp.notation.names import EXACT, KnownNames, Reference
 from hybridsp.notation.reading import Reading
 from hybridsp.notation.syntax import Node
 
-RDFS_LABEL = RDFS + "label"
-
 _WELL_KNOWN = {"xsd": XSD, "rdf": RDF, "rdfs": RDFS}
 _PART_OF_A_DATE = re.compile(r"(-?[0-9]{1,4})(?:-([0-9]{2})(?:-([0-9]{2}))?)?")
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hybridsp.kb.loaders.rdf.vocabulary import TYPE
+from hybridsp.kb.loaders.rdf.vocabulary import LABEL, TYPE
 from hybridsp.logic.operators import conjoin, conjuncts, disjoin, exists, is_op, one_of, op
 from hybridsp.logic.terms import Term, fresh
 from hybridsp.notation.sparql.filters import Expressions
-from hybridsp.notation.sparql.meanings import RDFS_LABEL, Meanings
+from hybridsp.notation.sparql.meanings import Meanings
 from hybridsp.notation.syntax import Node
 
 
@@ -123,7 +123,7 @@ class Patterns:
             if target.kind not in ("ID", "NAME"):
                 raise target.place.error("expected the IRI of a class")
             return Pattern.of(self.meanings.atom(target, subject))
-        if iri == RDFS_LABEL and self.meanings.reading.names.schema:
+        if iri == LABEL and self.meanings.reading.names.schema:
             if target.kind == "literal":
                 return Pattern.of(self.meanings.labelled(subject, target))
             if not self._shown or target.text != self._shown:

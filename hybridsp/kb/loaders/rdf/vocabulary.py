@@ -14,6 +14,7 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 _DUBLIN_CORE = "http://purl.org/dc/"
 
 TYPE = RDF + "type"
+LABEL = RDFS + "label"
 SUBCLASS = RDFS + "subClassOf"
 SUBPROPERTY = RDFS + "subPropertyOf"
 BLANK_PREFIX = "_:"
@@ -24,7 +25,7 @@ _UNIVERSAL_CLASSES = frozenset({RDFS + "Resource", OWL + "Thing", OWL + "NamedIn
 
 TITLE_RANK = 3
 """Beside a better name, a title is as likely to be "Dr" or a job as another name."""
-_LABEL_RANKS = {SKOS + "prefLabel": 0, RDFS + "label": 1, SKOS + "altLabel": 4}
+_LABEL_RANKS = {SKOS + "prefLabel": 0, LABEL: 1, SKOS + "altLabel": 4}
 _NAME_RANKS = {"name": 2, "title": TITLE_RANK}
 
 
