@@ -122,10 +122,14 @@ def _has_bfloat16(device: str) -> bool:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Its report of the heads that it leaves out would only alarm."""
+    """Its report of the heads that it leaves out would only alarm. A download keeps its bar."""
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    hook = transformers.logging.set_tqdm_hook(
+        lambda bar, arguments, options: bar(*arguments, **options | {"disable": True})
+    )
     try:
         yield
     finally:
+        transformers.logging.set_tqdm_hook(hook)
         transformers.logging.set_verbosity(verbosity)
