@@ -1,10 +1,12 @@
 """`hybridsp serve` under eight clients on loopback.
 
-    python benchmarks/serving.py [--requests 2000] [--workers 2] [--model DIR --data FILE]
+    python benchmarks/serving.py [--requests 2000] [--new] [--workers 2] [--model DIR --data FILE]
 
 The clients take the examples in turn, three questions to each form, and every reply is compared
 with what the command line prints. The exit status is 1 if one fails or differs. Memory is
-summed over the server's processes, and rises until each worker has met each question.
+summed over the server's processes.
+
+With --new no question comes twice: each is an example with other names and numbers.
 """
 
 import argparse
@@ -24,7 +26,11 @@ from random import Random
 import psutil
 from running import HYBRIDSP
 
+from hybridsp import Parser
 from hybridsp.data import read_examples
+from hybridsp.lexicon import Match
+from hybridsp.logic.trees import Predicate
+from hybridsp.logic.values import Kind
 from hybridsp.resources import BUNDLED_FACTS
 
 CLIENTS = 8
@@ -43,6 +49,32 @@ def expected(command, key, items, options):
     )
     replies = map(json.loads, printed.stdout.splitlines())
     return [(f"/{command}", {key: item}, reply) for item, reply in zip(items, replies, strict=True)]
+
+
+def new_questions(questions, count, model):
+    grounding, chance = Parser.load(model).model.grounding, Random(0)
+    kb, linked, found = grounding.kb, list(map(grounding.linker.link, questions)), {}
+
+    def another(mention):
+        if mention.match is Match.LITERAL and mention.sort.kind is Kind.NUMBER:
+            return chance.randint(2, 10 ** chance.randint(1, 7))
+        members = kb and kb.relations.get(Predicate(mention.sort.name, 1))
+        if members and mention.match is Match.EXACT:
+            return kb.names.show(int(chance.choice(members.columns[0])))
+        return None
+
+    while len(found) < count:
+        before = len(found)
+        for question in chance.choices(linked, k=count):
+            text, limit = question.text, len(question.tokens)
+            for mention in sorted(question.mentions, key=lambda mention: -mention.start):
+                if mention.end <= limit and (other := another(mention)):
+                    words, limit = question.tokens[mention.start : mention.end], mention.start
+                    text = f"{text[: words[0].start]}{other}{text[words[-1].end :]}"
+            found[text] = None
+        if len(found) == before:
+            raise SystemExit(f"the examples give only {before} distinct questions")
+    return list(found)[:count]
 
 
 def gist(reply):
@@ -98,6 +130,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     options.add_argument("--requests", type=int, default=2000)
+    options.add_argument("--new", action="store_true", help="send only questions, none twice")
     options.add_argument("--workers", default="2")
     options.add_argument("--model", help="then only questions are sent")
     options.add_argument("--data", type=Path, default=BUNDLED_FACTS.with_name("examples.jsonl"))
@@ -105,8 +138,11 @@ def main():
 
     examples = read_examples(arguments.data)
     model = ["--model", arguments.model] if arguments.model else []
-    distinct = expected("parse", "question", [e.question for e in examples], model)
-    if not model:
+    questions = [e.question for e in examples]
+    if arguments.new:
+        questions = new_questions(questions, arguments.requests, arguments.model)
+    distinct = expected("parse", "question", questions, model)
+    if not (model or arguments.new):
         distinct += expected("execute", "form", [e.form for e in examples[::3]], [])
     Random(0).shuffle(distinct)
     command = [*HYBRIDSP, "serve", "--port", "0", "--workers", arguments.workers, *model]

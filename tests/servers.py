@@ -1,5 +1,6 @@
 """Running `hybridsp serve` on a free port of loopback."""
 
+import os
 import subprocess
 from contextlib import contextmanager
 from threading import Thread
@@ -12,6 +13,12 @@ class Server(NamedTuple):
     url: str
     process: subprocess.Popen
     log: list[str]
+
+
+def gather_numbers(service, count):
+    """A task for a worker, which can import it from here."""
+    service._parser.model.grounding.kb.dictionary.encode_all(n + 0.25 for n in range(count))
+    return os.getpid()
 
 
 @contextmanager

@@ -88,8 +88,10 @@ class DcsProposer:
         phrasing = Phrasing(question, self.triggers)
         triggers = self.triggers.find(question, predicates)
         everything = self.triggers.vocabulary.profiles.predicates
-        traced = everything if len(everything) <= _MAX_TRACED_PREDICATES else predicates
-        return Chart(phrasing, triggers, self._tables(tuple(traced)), beam)
+        traced = tuple(everything if len(everything) <= _MAX_TRACED_PREDICATES else predicates)
+        if self._tables(traced).is_full:
+            self._tables.cache_clear()
+        return Chart(phrasing, triggers, self._tables(traced), beam)
 
     @staticmethod
     def readings(chart: Chart, count: int) -> list[list[Derivation]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,10 @@ from hybridsp.dcs.shapes import Shape, symbol
 from hybridsp.scoring import Weights
 
 _SORT_BITS = 48  # what a float holds exactly, with room to spare
+_MAX_LINKS = 60_000  # at about 500 bytes each
+_MAX_OFFERS = 300_000  # at about 70 bytes each
+
+Part = TypeVar("Part")
 
 
 class ScoredLink(NamedTuple):
@@ -49,7 +53,10 @@ class Tables:
         self.grammar = grammar
         self.weights = weights
         self._slots: list[tuple[Shape, Slot]] = []
-        self._offers: list[tuple[Shape, Offer]] = []
+        self._offers: list[Offer] = []
+        self._children: list[Shape] = []
+        """Which makes each offer."""
+        self._parts: dict[Any, Any] = {}
         self._trace_scores = [weights.score(trace_features(trace)) for trace in grammar.traces]
         self._steps = list(dict.fromkeys(chain.from_iterable(grammar.traces)))
         numbers = {step: number for number, step in enumerate(self._steps)}
@@ -60,6 +67,16 @@ class Tables:
         self.offer_rows = cache(self._offer_rows)
         self.link = cache(self._link)
         self.trace_word_scores = lru_cache(1 << 12)(self._trace_word_scores)
+
+    @property
+    def is_full(self) -> bool:
+        """Charts know slots and offers by number, so tables can only be dropped as a whole."""
+        return len(self._offers) > _MAX_OFFERS or self.link.cache_info().currsize > _MAX_LINKS
+
+    def _shared(self, part: Part) -> Part:
+        """One copy of each: links are many, but the shapes and features that they have are few."""
+        shared: Part = self._parts.setdefault(part, part)
+        return shared
 
     def _slot_rows(self, head: Shape) -> Floats:
         rows = []
@@ -74,16 +91,19 @@ class Tables:
             trace = offer.trace_number
             score = self.weights.score(offer_features(child, offer)) + self._trace_scores[trace]
             rows.append((score, _fold(offer.sorts), offer.channel, len(self._offers), trace))
-            self._offers.append((child, offer))
+            self._offers.append(self._shared(offer))
+            self._children.append(child)
         return _table(rows)
 
     def _link(self, slot_number: int, offer_number: int, side: str) -> ScoredLink | None:
-        (head, slot), (child, offer) = self._slots[slot_number], self._offers[offer_number]
+        head, slot = self._slots[slot_number]
+        child, offer = self._children[offer_number], self._offers[offer_number]
         shape = self.grammar.combine(head, slot, child, offer)
         if shape is None:
             return None
         own = tuple(link_features(head, slot, child, offer, side, self.grammar.world.things))
-        link = Link(slot, offer, side, shape, own)
+        own = self._parts.get(own) or self._shared(tuple(map(self._shared, own)))
+        link = Link(slot, offer, side, self._shared(shape), own)
         names = [
             *(["relational"] if offer.channel is Channel.RELATIONAL else []),
             *([f"X {child.pending}"] if offer.executed else []),
@@ -91,7 +111,8 @@ class Tables:
             *(["other"] if offer.other else []),
         ]
         rule = head.label if slot.rule is Rule.FILL else slot.rule
-        return ScoredLink(link, self.weights.score(own), tuple(map(symbol, names)), symbol(rule))
+        salts, rule_salt = self._shared(tuple(map(symbol, names))), self._shared(symbol(rule))
+        return ScoredLink(link, self.weights.score(own), salts, rule_salt)
 
     def _trace_word_scores(self, stem: str, kind: str) -> Floats:
         """By side and trace. The first trace is the empty one."""

@@ -20,7 +20,7 @@ class Executor:
         self.kb = kb
         self.budget = budget
         self._indexes = indexes_of(kb)
-        self._cache = Cache()
+        self._cache = Cache(self._indexes.facts)
 
     def __reduce__(self) -> tuple[type, tuple[KnowledgeBase, int]]:
         return type(self), (self.kb, self.budget)  # a worker makes its own cache

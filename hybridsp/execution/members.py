@@ -43,6 +43,11 @@ class Many:
         return self._mask
 
     @property
+    def weight(self) -> int:
+        """Its memory, counted in members. A long mask may hold few."""
+        return self._size if self._mask is None else max(self._size, len(self._mask) // _SPARSE)
+
+    @property
     def is_dense(self) -> bool:
         return self._mask is not None or self._size * _SPARSE > int(self.codes[-1])
 

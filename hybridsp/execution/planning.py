@@ -38,7 +38,7 @@ def is_ready(formula: Term, bound: int) -> bool:
     return _is_ready(formula, bound & formula.loose)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def _is_ready(formula: Term, bound: int) -> bool:
     unbound = formula.loose & ~bound
     if not unbound:

@@ -17,7 +17,7 @@ Name = Const | str
 """A constant, or a predicate's name."""
 _Pattern = Callable[[Sequence[Any]], Term]
 
-_MAX_SHAPES = 20_000  # at about 5 kB each
+_MAX_SHAPES = 1_000  # at about 5 kB each
 _key = attrgetter("key")
 
 

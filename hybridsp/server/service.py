@@ -1,11 +1,12 @@
 """What a worker process does for each request. Replies leave it as JSON, ready to send."""
 
+import gc
 import json
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from hybridsp.api import summaries
 from hybridsp.api.forms import describe, execute
@@ -21,12 +22,26 @@ from hybridsp.server.settings import Settings
 
 Reply = dict[str, Any]
 
+_MAX_NEW_VALUES = 200_000  # at about 250 bytes each
+
+
+class Outcome(NamedTuple):
+    reply: bytes
+    is_worker_spent: bool
+
 
 class Service:
     def __init__(self, settings: Settings) -> None:
         self._parser = Parser.load(settings.model, settings.kb)
         self._kb = self._parser.model.grounding.kb
         self._teacher = None if settings.teach is None else Teacher(self._parser, settings.teach)
+        self._values_at_start = len(self._kb.dictionary) if self._kb else 0
+
+    @property
+    def is_spent(self) -> bool:
+        """Each number that a form brings or computes keeps its code until the process ends."""
+        values = len(self._kb.dictionary) if self._kb else 0
+        return values > 2 * self._values_at_start + _MAX_NEW_VALUES
 
     def parse(self, request: Parsing) -> Reply:
         after = self._context(request.after)
@@ -103,8 +118,10 @@ _service = cache(Service)
 
 def load(settings: Settings) -> None:
     _service(settings)
+    gc.freeze()  # or every full collection would scan the model again
 
 
-def perform(settings: Settings, task: Callable[..., Reply], *arguments: object) -> bytes:
-    reply = task(_service(settings), *arguments)
-    return json.dumps(reply, ensure_ascii=False).encode(errors="replace")
+def perform(settings: Settings, task: Callable[..., Reply], *arguments: object) -> Outcome:
+    service = _service(settings)
+    reply = json.dumps(task(service, *arguments), ensure_ascii=False).encode(errors="replace")
+    return Outcome(reply, service.is_spent)

@@ -42,16 +42,17 @@ class Workers:
         worker, limit = await self._free_worker(), self._settings.time_limit
         pending = worker.apply_async(service.perform, (self._settings, task, *arguments))
         await run_in_threadpool(pending.wait, limit)
-        if pending.ready():
+        if not pending.ready():
+            self._retire(worker)
+            raise HTTPException(
+                status.HTTP_504_GATEWAY_TIMEOUT,
+                f"the request took longer than the limit of {limit:g} s",
+            )
+        if pending.successful() and pending.get().is_worker_spent:
+            self._retire(worker)
+        else:
             self._idle.put_nowait(worker)
-            return pending.get()
-        restart = asyncio.create_task(self._replace(worker))
-        self._restarts.add(restart)  # the loop alone would let it be collected
-        restart.add_done_callback(self._restarts.discard)
-        raise HTTPException(
-            status.HTTP_504_GATEWAY_TIMEOUT,
-            f"the request took longer than the limit of {limit:g} s",
-        )
+        return pending.get().reply
 
     async def _free_worker(self) -> Pool:
         if self._waiting >= MAX_WAITING:
@@ -64,9 +65,14 @@ class Workers:
         finally:
             self._waiting -= 1
 
-    async def _replace(self, stuck: Pool) -> None:
-        await run_in_threadpool(stuck.terminate)
-        self._all.discard(stuck)
+    def _retire(self, worker: Pool) -> None:
+        restart = asyncio.create_task(self._replace(worker))
+        self._restarts.add(restart)  # the loop alone would let it be collected
+        restart.add_done_callback(self._restarts.discard)
+
+    async def _replace(self, retired: Pool) -> None:
+        await run_in_threadpool(retired.terminate)
+        self._all.discard(retired)
         worker, loop = self._spawn(), asyncio.get_running_loop()
 
         def enlist(_: object) -> None:

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from hybridsp import execute
-from hybridsp.dcs import DcsProposer
+from hybridsp.dcs import DcsProposer, tables
 from hybridsp.dcs.chart import Beam
 from hybridsp.execution import Executor
 from hybridsp.lexicon import Linker, Triggers
@@ -109,6 +109,17 @@ def test_trees_with_an_empty_abstract_denotation_are_never_built(untrained, link
     proposals = untrained.propose(linker.link("the length of the capital of Utah"), 30)
     assert proposals
     assert all(infer_sorts(p.form, untrained.executor.kb.schema) for p in proposals)
+
+
+@pytest.mark.parametrize("limit", ["_MAX_LINKS", "_MAX_OFFERS"])
+def test_full_tables_are_dropped_and_nothing_changes(untrained, linker, monkeypatch, limit):
+    question = linker.link("longest river in Utah")
+    warm = untrained.propose(question, 5)
+    kept = untrained.chart(question, Beam(5, 5.0))._tables
+    assert untrained.chart(question, Beam(5, 5.0))._tables is kept
+    monkeypatch.setattr(tables, limit, 10)
+    assert untrained.propose(question, 5) == warm
+    assert untrained.chart(question, Beam(5, 5.0))._tables is not kept
 
 
 def test_a_question_of_function_words_has_no_parse(untrained, linker):

@@ -1,8 +1,10 @@
+import asyncio
 import json
 import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 import psutil
@@ -10,9 +12,10 @@ import pytest
 from filelock import FileLock
 
 from hybridsp.data import read_examples
-from hybridsp.server.settings import MAX_BODY_BYTES, MAX_WAITING
+from hybridsp.server.settings import MAX_BODY_BYTES, MAX_WAITING, Settings
+from hybridsp.server.workers import Workers
 from tests.commands import HYBRIDSP, printed
-from tests.servers import serving
+from tests.servers import gather_numbers, serving
 
 CAPITAL = {"question": "What is the capital of Texas?"}
 LESSON = {"question": "Refused?", "answer": ["Austin"]}
@@ -154,6 +157,18 @@ def test_a_stuck_request_holds_up_no_other_and_is_stopped(tmp_path):
         assert len(after := workers_of(server)) == 2
     assert not psutil.wait_procs(after, 30)[1]
     assert (server.process.returncode, server.log) == (0, [])
+
+
+def test_a_worker_that_has_gathered_many_new_numbers_is_replaced(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+    async def process_ids(workers, counts):
+        return [await workers.run(gather_numbers, count) for count in counts]
+
+    with closing(Workers(Settings(workers=1))) as workers:
+        workers.start()
+        first, *later = asyncio.run(process_ids(workers, [0, 1_000, 210_000, 0]))
+    assert [one == first for one in later] == [True, True, False]
 
 
 def test_a_full_queue_turns_requests_away(server, client):
