@@ -20,6 +20,7 @@ from hybridsp.execution import Denotation, Executor
 from hybridsp.lexicon import Question, Triggers
 from hybridsp.lexicon.phrasing import Phrasing
 from hybridsp.logic.lowering import lower
+from hybridsp.logic.patterns import Patterns
 from hybridsp.logic.terms import Term
 from hybridsp.logic.trees import Predicate, Tree
 from hybridsp.proposal import Proposal
@@ -101,11 +102,13 @@ class DcsProposer:
             by_meaning.setdefault(derivation.meaning, []).append(derivation)
         return list(by_meaning.values())[:count]
 
-    def run(self, chart: Chart, derivation: Derivation) -> Outcome | None:
+    def run(
+        self, chart: Chart, derivation: Derivation, lowered: Patterns | None = None
+    ) -> Outcome | None:
         """None if the tree mixes kinds, has infinitely many answers or is over budget."""
         tree = assemble(derivation)
         try:
-            form = lower(tree)
+            form = lower(tree, lowered)
             denotation = self.executor.execute(form)
         except (FormError, BudgetError):
             return None

@@ -66,6 +66,8 @@ class Tables:
         self.slot_rows = cache(self._slot_rows)
         self.offer_rows = cache(self._offer_rows)
         self.link = cache(self._link)
+        self._salts = cache(self._salts_of)
+        self._symbol = cache(symbol)
         self.trace_word_scores = lru_cache(1 << 12)(self._trace_word_scores)
 
     @property
@@ -104,15 +106,19 @@ class Tables:
         own = tuple(link_features(head, slot, child, offer, side, self.grammar.world.things))
         own = self._parts.get(own) or self._shared(tuple(map(self._shared, own)))
         link = Link(slot, offer, side, self._shared(shape), own)
+        rule = head.label if slot.rule is Rule.FILL else slot.rule
+        salts = self._salts(offer_number)
+        return ScoredLink(link, self.weights.score(own), salts, self._symbol(rule))
+
+    def _salts_of(self, offer_number: int) -> tuple[int, ...]:
+        child, offer = self._children[offer_number], self._offers[offer_number]
         names = [
             *(["relational"] if offer.channel is Channel.RELATIONAL else []),
             *([f"X {child.pending}"] if offer.executed else []),
             *(step.label for step in reversed(offer.trace)),
             *(["other"] if offer.other else []),
         ]
-        rule = head.label if slot.rule is Rule.FILL else slot.rule
-        salts, rule_salt = self._shared(tuple(map(symbol, names))), self._shared(symbol(rule))
-        return ScoredLink(link, self.weights.score(own), salts, rule_salt)
+        return self._shared(tuple(map(self._symbol, names)))
 
     def _trace_word_scores(self, stem: str, kind: str) -> Floats:
         """By side and trace. The first trace is the empty one."""

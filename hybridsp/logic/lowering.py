@@ -19,7 +19,7 @@ _QUANTIFIERS = (Builtin.SOME, Builtin.EVERY, Builtin.NO, Builtin.MOST)
 _SUPERLATIVES = (Builtin.ARGMAX, Builtin.ARGMIN, Builtin.TOP, Builtin.BOTTOM)
 _RANKERS = (*_SUPERLATIVES, Builtin.MORE, Builtin.LESS)
 
-_LOWERED = Patterns()  # the trees of a search have few shapes
+_LOWERED = Patterns(1_000)  # the trees of a search have few shapes
 
 Conditions = tuple[Term, ...]
 
@@ -60,10 +60,11 @@ class _Denotation(NamedTuple):
         return self.columns[0]
 
 
-def lower(tree: Tree) -> Term:
+def lower(tree: Tree, known: Patterns | None = None) -> Term:
     """The canonical form of a tree: a formula, or the set or relation that its root ranges over."""
     shape, names = shape_of(tree)
-    return _LOWERED.fill(shape, names) or _LOWERED.keep(shape, names, _lower(tree))
+    known = known or _LOWERED
+    return known.fill(shape, names) or known.keep(shape, names, _lower(tree))
 
 
 def _lower(tree: Tree) -> Term:

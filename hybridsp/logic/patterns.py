@@ -17,14 +17,15 @@ Name = Const | str
 """A constant, or a predicate's name."""
 _Pattern = Callable[[Sequence[Any]], Term]
 
-_MAX_SHAPES = 1_000  # at about 5 kB each
 _key = attrgetter("key")
 
 
 class Patterns:
     """Forgets everything when it is full, which costs far less than tracking use."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int) -> None:
+        """It keeps at most `room` shapes, at about 5 kB each."""
+        self._room = room
         self._by_shape: dict[Hashable, _Pattern] = {}
 
     def fill(self, shape: Hashable, names: Sequence[Name]) -> Term | None:
@@ -33,7 +34,7 @@ class Patterns:
         return pattern(names) if pattern else None
 
     def keep(self, shape: Hashable, names: Sequence[Name], form: Term) -> Term:
-        if len(self._by_shape) >= _MAX_SHAPES:
+        if len(self._by_shape) >= self._room:
             self._by_shape.clear()
         self._by_shape[shape] = partial(self._first_fill, shape, names, form)
         return form

@@ -16,6 +16,7 @@ from hybridsp.notation.names import KnownNames
 
 _MAX_LENGTH = 2000  # longer texts seldom recur, and to search them for tokens can take long
 _MAX_TOKENS = 1 << 15
+_MAX_SHAPES = 4_000
 
 
 class Hole(NamedTuple):
@@ -42,7 +43,7 @@ class PreparedReader:
     ) -> None:
         self._read, self._holes, self._names = read, holes, names
         self._described = lru_cache(_MAX_TOKENS)(self._describe)
-        self._patterns = Patterns()
+        self._patterns = Patterns(_MAX_SHAPES)
 
     def read(self, text: str) -> Term:
         if len(text) > _MAX_LENGTH:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hybridsp.dcs import DcsProposer
 from hybridsp.dcs.chart import Beam, Chart
 from hybridsp.dcs.derivation import Derivation
+from hybridsp.logic.patterns import Patterns
 from hybridsp.scoring import Choice, Feature, log_softmax
 from hybridsp.training.lessons import Lesson
 
@@ -17,6 +18,8 @@ _DERIVATIONS_PER_MEANING = 3
 _RIGHT_TREES_KEPT = 6
 _MASTERY = 0.9
 _NEGLIGIBLE = 10.0  # how far below the best right tree a score stops mattering
+
+_LOWERED = Patterns(20_000)  # more than parsing keeps, since training lowers far more trees
 
 
 class _Verdict(NamedTuple):
@@ -93,7 +96,7 @@ class Search:
                 yield from ((d, verdict) for d in derivations[:_DERIVATIONS_PER_MEANING])
 
     def _verdict(self, lesson: Lesson, chart: Chart, derivation: Derivation) -> _Verdict | None:
-        outcome = self.proposer.run(chart, derivation)
+        outcome = self.proposer.run(chart, derivation, _LOWERED)
         if outcome is None:
             return None
         reward = lesson.reward(outcome.form, outcome.denotation)
