@@ -9,7 +9,6 @@ summed over the server's processes.
 With --new no question comes twice: each is an example with other names and numbers.
 """
 
-import argparse
 import json
 import re
 import statistics
@@ -25,6 +24,7 @@ from random import Random
 
 import psutil
 from running import HYBRIDSP
+from timing import plain_command_line
 
 from hybridsp import Parser
 from hybridsp.data import read_examples
@@ -126,9 +126,7 @@ def load(server, address, requests):
 
 
 def main():
-    options = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    options = plain_command_line(__doc__)
     options.add_argument("--requests", type=int, default=2000)
     options.add_argument("--new", action="store_true", help="send only questions, none twice")
     options.add_argument("--workers", default="2")

@@ -3,7 +3,6 @@
 python benchmarks/shell.py [--model DIR --data FILE]
 """
 
-import argparse
 import os
 import statistics
 import tempfile
@@ -15,7 +14,7 @@ from random import Random
 import pexpect
 from processes import compile_package
 from running import HYBRIDSP
-from timing import print_header, print_row
+from timing import plain_command_line, print_header, print_row
 
 from hybridsp.data import read_examples
 from hybridsp.resources import BUNDLED_FACTS
@@ -45,9 +44,7 @@ def waits(options: list[str], questions: list[str], home: str) -> list[float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = plain_command_line(__doc__)
     parser.add_argument("--model")
     parser.add_argument("--data", type=Path, default=BUNDLED_FACTS.with_name("examples.jsonl"))
     arguments = parser.parse_args()

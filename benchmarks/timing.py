@@ -12,10 +12,15 @@ Clock = Callable[[], float]
 _DIGITS = 9  # engines add numbers in different orders
 
 
-def command_line(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def plain_command_line(description: str | None) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawTextHelpFormatter
     )
+
+
+def command_line(description: str | None) -> argparse.ArgumentParser:
+    """With a choice of clock."""
+    parser = plain_command_line(description)
     parser.add_argument(
         "--cpu-time",
         action="store_const",

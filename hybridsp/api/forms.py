@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hybridsp import notation as notations
 from hybridsp.api import notebook
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 class Execution:
     form: str
     answer: Answer
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {"form": self.form, "answer": self.answer}
 
     def _repr_html_(self) -> str:
         return notebook.execution(self.form, self.answer)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from hybridsp import notation as notations
 from hybridsp.api import notebook
+from hybridsp.api.forms import Execution, execute
 from hybridsp.api.knowledge import KnowledgeSource, StrPath, open_kb
 from hybridsp.api.options import DEFAULT_K, require
 from hybridsp.dialogue.referents import Context
@@ -142,6 +143,12 @@ class Parser:
     ) -> list[Result]:
         """As `parse` for each, but faster where the model has a network, which reads in batches."""
         return [self.parse(text, k, notation) for text in self.model.read_ahead(questions, str)]
+
+    def execute(self, form: str, notation: str = "lambda") -> Execution:
+        """Run a form on the facts that this parser answers from."""
+        if (kb := self.model.grounding.kb) is None:
+            raise HybridspError("this model has no facts to run a form on")
+        return execute(form, kb, notation)
 
     def _parse(self, question: str, context: Context | None) -> tuple[Parse, Mapping[Term, str]]:
         if context is None:

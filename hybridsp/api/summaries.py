@@ -1,4 +1,4 @@
-"""Answers and explanations in words, the same for the terminal and for notebooks."""
+"""Answers and explanations in words, the same for the terminal, the page and notebooks."""
 
 from __future__ import annotations
 

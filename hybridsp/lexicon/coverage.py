@@ -9,7 +9,7 @@ from hybridsp.lexicon.numbers import ordinal
 from hybridsp.lexicon.phrasing import NAME, NOUN, PLURAL, UNKNOWN, VERB, Asks, Phrasing
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.lexicon.thesaurus import base
-from hybridsp.lexicon.triggers import Source, Trigger
+from hybridsp.lexicon.triggers import Source, Trigger, best_source
 from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES, conjuncts
 from hybridsp.logic.terms import Atom, Const, Lam, Op, Term, Var, subterms
 from hybridsp.logic.trees import Builtin, Predicate
@@ -138,13 +138,13 @@ class Coverage:
             for trigger in triggers
             if trigger.head == predicate
         ]
-        if not places:
+        best = best_source(source for _, source in places)
+        if best is None:
             measured = (predicate.name in m.measures for m in phrasing.question.mentions)
             return "unit" if any(measured) else "none"
-        sources = {source for _, source in places}
         said = {base(phrasing.words[place]) for place, _ in places}
         names = phrasing.vocabulary.names.get(predicate, ())
-        if Source.NAME in sources or any(said.issuperset(map(base, name)) for name in names):
+        if best is Source.NAME or any(said.issuperset(map(base, name)) for name in names):
             return "all"
         if all(phrasing.is_a_class(place) for place, _ in places):
             return "its class"  # "nurses" hardly asks for `head_nurse`
@@ -152,7 +152,7 @@ class Coverage:
             return "several"
         if any(base(name[-1]) in said for name in names):
             return "head"
-        return min(sources, key=list(Source).index)
+        return best
 
     def claim(self, place: int) -> str:
         """The best reason that a form has to account for a word."""
@@ -162,8 +162,7 @@ class Coverage:
             return "constant"
         if any(place in span for span in self.operator_phrases):
             return "operator"
-        sources = [trigger.source for trigger in phrasing.suggestions[place]]
-        best = min(sources, key=list(Source).index, default="")
+        best = best_source(trigger.source for trigger in phrasing.suggestions[place])
         is_guess = any(m.match not in (Match.COMMON, Match.NESTED) for m in mentions)
         return best or ("guessed constant" if is_guess else "nothing")
 

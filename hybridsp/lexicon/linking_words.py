@@ -12,7 +12,7 @@ COMMON_WORDS = FUNCTION_WORDS.union(
 )
 DETERMINERS = frozenset(_LISTS["determiners"].split())
 ARTICLES = frozenset(_LISTS["articles"].split())
-RANGE_WORDS = frozenset(_LISTS["range_words"].split())
+RANGE_JOINERS = frozenset(_LISTS["range_joiners"].split())
 CURRENCIES = frozenset(_LISTS["currencies"].split())
 MONEY_WORDS = CURRENCIES.union(_LISTS["money_words"].split())
 SUFFIXES = {suffix: int(scale) for suffix, scale in _LISTS["suffixes"].items()}

@@ -7,10 +7,10 @@ from hybridsp.kb import KnowledgeBase
 from hybridsp.kb.number_words import read_number_words
 from hybridsp.lexicon.dates import Calendar
 from hybridsp.lexicon.general import OPERATOR_PHRASES
-from hybridsp.lexicon.linking_words import COMMON_WORDS, RANGE_WORDS
+from hybridsp.lexicon.linking_words import COMMON_WORDS, RANGE_JOINERS
 from hybridsp.lexicon.numbers import (
     Number,
-    has_currency_sign,
+    follows_currency_sign,
     is_attached,
     read_cardinal,
     read_ordinal,
@@ -52,7 +52,7 @@ class Literals:
                 number = number._replace(value=number.value * upper.scale)
             if shared := read_unit(text, tokens, upper.end):
                 quantity = number.end, number.value, shared[1]
-        if not quantity and has_currency_sign(text[: tokens[start].start].rstrip()[-1:]):
+        if not quantity and follows_currency_sign(text, tokens[start]):
             quantity = number.end, number.value, MONEY
         converted = list(self._converted(start, *quantity)) if quantity else []
         is_stated = any(unit != PROPORTION for _, unit in converted)
@@ -106,7 +106,7 @@ def _upper_end(text: str, tokens: Sequence[Token], lower: Number) -> Number | No
     """The number that lends its scale and unit to the 3 of "3 to 5 million" or "3-5 minutes"."""
     if lower.end == len(tokens):
         return None
-    if tokens[lower.end].word in RANGE_WORDS:
+    if tokens[lower.end].word in RANGE_JOINERS:
         return read_cardinal(text, tokens, lower.end + 1)
     between = text[tokens[lower.end - 1].end : tokens[lower.end].start].strip()
     return read_cardinal(text, tokens, lower.end) if between in ("-", "–") else None

@@ -72,10 +72,14 @@ def has_currency_sign(text: str) -> bool:
     return any(unicodedata.category(character) == "Sc" for character in text)
 
 
+def follows_currency_sign(text: str, token: Token) -> bool:
+    return has_currency_sign(text[: token.start].rstrip()[-1:])
+
+
 def _suffix(text: str, tokens: Sequence[Token], place: int) -> int | None:
     if not is_attached(tokens, place + 1) or is_attached(tokens, place + 2):
         return None
     suffix = tokens[place + 1]
-    if has_currency_sign(text[: tokens[place].start].rstrip()[-1:]):
+    if follows_currency_sign(text, tokens[place]):
         return _SUFFIXES_OF_MONEY.get(suffix.word)
     return SUFFIXES.get(suffix.text) or SUFFIXES.get(suffix.word)

@@ -15,7 +15,7 @@ from hybridsp.lexicon.general import (
 )
 from hybridsp.lexicon.question import Match, Mention, Question
 from hybridsp.lexicon.thesaurus import is_light, is_plural, is_verb
-from hybridsp.lexicon.triggers import Source, Trigger, Triggers
+from hybridsp.lexicon.triggers import Source, Trigger, Triggers, best_source
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import ORDERED_KINDS
 
@@ -80,7 +80,7 @@ class Phrasing:
     def focus_predicates(self) -> list[Predicate]:
         """What the focus triggers for the best of its reasons."""
         triggers = [] if self.focus is None else self.suggestions[self.focus]
-        best = min((trigger.source for trigger in triggers), key=list(Source).index, default=None)
+        best = best_source(trigger.source for trigger in triggers)
         return [t.head for t in triggers if t.source is best and isinstance(t.head, Predicate)]
 
     def is_meant(self, mention: Mention) -> bool:
@@ -153,10 +153,8 @@ class Phrasing:
     def _read_opening(self) -> tuple[Asks, int]:
         """What the question asks for, and the position of the word that says so."""
         first, second = (*self.words, "")[:2]
-        if (OPENERS.get(first) == "truth" or self.classes[0] == "do") and second not in (
-            "you",
-            "i",
-        ):
+        is_inverted = OPENERS.get(first) == "truth" or self.classes[0] == "do"
+        if is_inverted and second not in ("you", "i"):  # "can you list" is a request
             offers_choice = not CHOICE_WORDS.isdisjoint(self.classes) and second != "there"
             is_bound = any(self.words[t.start] == "or" and t.end - t.start > 1 for t in self.listed)
             return Asks.CHOICE if offers_choice and not is_bound else Asks.TRUTH, 0

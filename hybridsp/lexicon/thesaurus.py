@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from hybridsp.lexicon.general import LIGHT_WORDS
-from hybridsp.lexicon.tokens import stem
+from hybridsp.lexicon.tokens import has_plural_ending, stem
 from hybridsp.resources import GRAMMARS
 
 _THESAURUS = tomllib.loads((GRAMMARS / "english_thesaurus.toml").read_text(encoding="utf-8"))
@@ -45,7 +45,7 @@ def is_light(word: str) -> bool:
 
 
 def is_plural(word: str) -> bool:
-    return word in _PLURALS or (word.endswith("s") and not stem(word).endswith("s"))
+    return word in _PLURALS or has_plural_ending(word)
 
 
 def is_verb(word: str) -> bool:

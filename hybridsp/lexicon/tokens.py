@@ -46,8 +46,7 @@ class Token(NamedTuple):
 
     @property
     def is_plural(self) -> bool:
-        """A guess, good enough for a feature."""
-        return self.word.endswith("s") and not self.stem.endswith("s")
+        return has_plural_ending(self.word)
 
 
 def tokenize(text: str) -> tuple[Token, ...]:
@@ -70,6 +69,11 @@ def spaced_identifier(name: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     return str(_stemmer.stem(PLAIN_ADJECTIVES.get(word, word)))
+
+
+def has_plural_ending(word: str) -> bool:
+    """A guess, good enough for a feature."""
+    return word.endswith("s") and not stem(word).endswith("s")
 
 
 @lru_cache(maxsize=1 << 12)

@@ -52,6 +52,10 @@ class Source(StrEnum):
     OPEN = "open"  # a content word may mean anything
 
 
+def best_source(sources: Iterable[Source]) -> Source | None:
+    return min(sources, key=list(Source).index, default=None)
+
+
 class Trigger(NamedTuple):
     start: int
     end: int

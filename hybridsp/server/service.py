@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hybridsp.api import summaries
-from hybridsp.api.forms import describe, execute
+from hybridsp.api.forms import describe
 from hybridsp.api.inspection import inspect
 from hybridsp.api.parsing import Parser
 from hybridsp.api.suggestions import suggestions
@@ -50,9 +50,7 @@ class Service:
         ).to_json()
 
     def execute(self, request: Executing) -> Reply:
-        if self._kb is None:
-            raise HybridspError("this model has no facts to run a form on")
-        return dict(vars(execute(request.form, self._kb, request.notation)))
+        return self._parser.execute(request.form, request.notation).to_json()
 
     def teach(self, request: Teaching) -> Reply:
         if self._teacher is None:

@@ -1,18 +1,11 @@
 """`hybridsp execute`."""
 
-from dataclasses import asdict
-
 import click
 
 import hybridsp
 from hybridsp.cli import display
 from hybridsp.cli.batch import Inputs
-from hybridsp.cli.options import (
-    input_option,
-    json_option,
-    kb_option,
-    notation_option,
-)
+from hybridsp.cli.options import input_option, json_option, kb_option, notation_option
 
 
 @click.command()
@@ -30,6 +23,6 @@ def execute(
 
     def run(text: str) -> str:
         execution = hybridsp.execute(text, facts, notation)
-        return display.json_line(asdict(execution)) if as_json else display.execution(execution)
+        return display.json_line(execution.to_json()) if as_json else display.execution(execution)
 
     inputs.run(run, as_json)

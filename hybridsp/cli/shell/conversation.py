@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from hybridsp.api.forms import execute
 from hybridsp.api.options import require
 from hybridsp.api.parsing import Parser, Result
 from hybridsp.api.teaching import Teacher
@@ -100,9 +99,7 @@ class Conversation:
         return "The next question stands alone."
 
     def _run(self, form: str) -> str:
-        if (kb := self._parser.model.grounding.kb) is None:
-            raise HybridspError("this model has no facts to run a form on")
-        return display.execution(execute(form, kb))
+        return display.execution(self._parser.execute(form))
 
     def _set_notation(self, name: str) -> str:
         require("the notation", name, OUTPUT_NOTATIONS)
