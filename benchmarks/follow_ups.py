@@ -11,14 +11,13 @@ questions without fault. Every fifth dialogue is the development part, on which 
 chosen; the others are the test part.
 """
 
-import argparse
 import time
 from collections import defaultdict
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
-from timing import print_header, print_row
+from timing import plain_command_line, print_header, print_row
 
 import hybridsp
 from hybridsp.data import read_dialogues
@@ -91,9 +90,7 @@ def marks(trained, dialogue, unrelated):
 
 
 def main():
-    options = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    options = plain_command_line(__doc__)
     options.add_argument("data", type=Path)
     options.add_argument("model", type=Path, nargs="?")
     options.add_argument("--part", choices=("test", "development"), default="test")

@@ -6,11 +6,12 @@ The folder holds geoquery/. Each FunQL form was written apart from the Prolog fo
 gold answer, so a different answer is mostly a different meaning.
 """
 
-import argparse
 import json
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
+
+from timing import plain_command_line
 
 from hybridsp.data.answers import GoldAnswer
 from hybridsp.errors import FormError, HybridspError, InexpressibleError
@@ -24,7 +25,7 @@ Row = dict[str, Any]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = plain_command_line(__doc__)
     parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
     folder = parser.parse_args().folder / "geoquery"
     executor = Executor(KnowledgeBase.load(folder / "geobase.ttl"))

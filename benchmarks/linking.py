@@ -6,7 +6,6 @@ The names are people's and titles, of made-up words whose frequencies are skewed
 Times are CPU time, and leave out loading the facts.
 """
 
-import argparse
 import os
 import random
 import time
@@ -17,6 +16,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from generated import LABEL, TYPE
+from timing import plain_command_line
 
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon import Linker, Match
@@ -102,7 +102,7 @@ def opened(label: str, path: Path) -> Linker:
 
 
 def main() -> None:
-    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments = plain_command_line(__doc__)
     arguments.add_argument("names", type=int, nargs="?", default=1_000_000)
     rng = random.Random(0)
     names = generate(arguments.parse_args().names, rng)

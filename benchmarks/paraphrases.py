@@ -6,7 +6,6 @@ The folder holds paraphrases/ and mspars/. No public file has a million pairs, s
 recombination: the first half of a real pair's questions with the second half of another's.
 """
 
-import argparse
 import random
 import resource
 import time
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from rank_bm25 import BM25Okapi
+from timing import plain_command_line
 
 from hybridsp.data import read_examples, read_paraphrases
 from hybridsp.training.paraphrases import Index, Pair, select, words
@@ -24,7 +24,7 @@ DEPTH = 20
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = plain_command_line(__doc__)
     parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
     parser.add_argument("--pairs", type=int, default=1_000_000)
     parser.add_argument("--questions", type=int, default=5_000)

@@ -6,10 +6,11 @@ The folder holds mspars/ and cwq/. A form comes back when it is written, and the
 same term. The queries of ComplexWebQuestions are written as lambda for that.
 """
 
-import argparse
 import re
 from collections import Counter
 from pathlib import Path
+
+from timing import plain_command_line
 
 from hybridsp.data import read_examples
 from hybridsp.errors import FormError
@@ -22,7 +23,7 @@ FILES = [
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = plain_command_line(__doc__)
     parser.add_argument("folder", type=Path, metavar="DATA_FOLDER")
     folder = parser.parse_args().folder
     for name, source, target in FILES:

@@ -21,6 +21,7 @@ GROWTH = 10
 def tenth_of(examples: Path, name: str) -> Path:
     lines = examples.read_bytes().splitlines()
     path = RUNS / "splits" / f"{name}.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(b"\n".join(random.Random(0).sample(lines, len(lines) // GROWTH)))
     return path
 
