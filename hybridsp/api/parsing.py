@@ -12,6 +12,7 @@ from hybridsp.api import notebook
 from hybridsp.api.forms import Execution, execute
 from hybridsp.api.knowledge import KnowledgeSource, StrPath, open_kb
 from hybridsp.api.options import DEFAULT_K, require
+from hybridsp.dialogue.follow_ups import follow_up, without_context
 from hybridsp.dialogue.referents import Context
 from hybridsp.errors import HybridspError, InexpressibleError
 from hybridsp.execution import Answer
@@ -152,9 +153,7 @@ class Parser:
 
     def _parse(self, question: str, context: Context | None) -> tuple[Parse, Mapping[Term, str]]:
         if context is None:
-            return self.model.parse(question), {}
-        from hybridsp.dialogue.follow_ups import follow_up
-
+            return without_context(self.model.parse(question)), {}
         return follow_up(self.model, question, context)
 
     def _explain(self, parse: Parse, k: int, wholes: Mapping[Term, str]) -> Explanation:

@@ -47,6 +47,16 @@ def follow_up(model: Model, text: str, context: Context) -> FollowUp:
     return FollowUp(parse, {})
 
 
+def without_context(parse: Parse) -> Parse:
+    """With no question before it, "what is its area?" does not ask for every area."""
+    if parse.verdict.status is not Status.ANSWERED or _has_a_subject(parse.readings[0].best.form):
+        return parse
+    if (reference := find_reference(parse.question)) is None or reference.may_be_bound:
+        return parse
+    phrase = parse.question.phrase(reference.start, reference.end)
+    return replace(parse, verdict=Verdict(Status.UNSURE, f'nothing says what "{phrase}" refers to'))
+
+
 def _interpretations(interpreter: Interpreter, reference: Reference | None) -> list[Interpretation]:
     question = interpreter.question
     has_opener, names_something = opening(question) > 0, _names_something(interpreter)
@@ -86,10 +96,13 @@ def _is_complete(parse: Parse) -> bool:
     if not parse.readings:
         return False
     form = parse.readings[0].best.form
-    facts = atoms(form)
-    if len(facts) == 1 and isinstance(form, Lam) and not constants(form):
+    if len(atoms(form)) == 1 and isinstance(form, Lam) and not constants(form):
         return any(token.is_plural for token in parse.question.tokens)  # "the capitals" are all
-    return bool(constants(form)) or any(len(atom.arguments) == 1 for atom in facts)
+    return _has_a_subject(form)
+
+
+def _has_a_subject(form: Term) -> bool:
+    return bool(constants(form)) or any(len(atom.arguments) == 1 for atom in atoms(form))
 
 
 def _sure(options: Iterable[Interpretation]) -> list[Interpretation]:

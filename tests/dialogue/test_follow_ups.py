@@ -94,3 +94,8 @@ def test_it_works_on_other_facts(library_model):
 )
 def test_with_no_facts_names_tell_what_is_asked_about(first, second, expected):
     assert chains(read(f"λx.{first}(a, x)"), read(f"λx.{second}(a, x)")) is expected
+
+
+def test_a_pronoun_with_no_question_before_it_is_doubted(bundled_parser):
+    result = bundled_parser.parse("what is its population?")
+    assert (result.status, result.reason) == ("unsure", 'nothing says what "its" refers to')
