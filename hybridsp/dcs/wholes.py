@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hybridsp.dcs.attachments import idle_links, unranked_nouns
 from hybridsp.dcs.grammar import Rule
 from hybridsp.dcs.shapes import Shape, image
 from hybridsp.dcs.world import AbstractWorld
@@ -81,6 +82,9 @@ def outcome_features(coverage: Coverage, form: Term, denotation: Denotation) -> 
         features += [("LeftOut", claim), ("LeftOut", claim, phrasing.classes[place])]
     features += [("Repeated",)] * coverage.repeats(parts)
     features += [("RanksOneThing",)] * parts.ranks_one_thing
+    features += [("Outnamed",)] * coverage.outnamed(parts)
+    features += [("UnrankedNoun",)] * unranked_nouns(phrasing, form, parts)
+    features += [("IdleLink",)] * idle_links(form, parts)
     features += [("OutOfRange",)] * _numbers_out_of_range(phrasing, parts)
     for predicate in sorted(parts.predicates):
         features.append(("Evidence", coverage.evidence(predicate), str(predicate.arity)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from itertools import combinations
 from typing import Any, Self
 
@@ -68,6 +69,11 @@ class Schema:
         }
         events = frozenset(sorts[number] for number in data["events"])
         return cls(dictionary, sorts, sort_codes, signatures, events)
+
+    @cached_property
+    def sort_sizes(self) -> NDArray[np.intp]:
+        """How many stored values each of `sorts` has."""
+        return np.bincount(self.sort_codes, minlength=len(self.sorts))
 
     def sort_of(self, value: Value) -> Sort:
         code = self._dictionary.find(value)

@@ -2,11 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache, cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 from hybridsp.lexicon.general import FUNCTION_WORDS, LIKENESS_WORDS, LIMIT_WORDS, RANGE_WORDS
 from hybridsp.lexicon.numbers import ordinal
-from hybridsp.lexicon.phrasing import NAME, NOUN, PLURAL, UNKNOWN, VERB, Asks, Phrasing
+from hybridsp.lexicon.phrasing import (
+    NAME,
+    NOUN,
+    NUMBER,
+    PLURAL,
+    SUPERLATIVE,
+    UNKNOWN,
+    VERB,
+    Asks,
+    Phrasing,
+)
 from hybridsp.lexicon.question import Match, Mention
 from hybridsp.lexicon.thesaurus import base
 from hybridsp.lexicon.triggers import Source, Trigger, best_source
@@ -47,7 +59,7 @@ class Parts(NamedTuple):
         ranks_one_thing = False
         for part in subterms(form):
             if isinstance(part, Atom):
-                predicates[Predicate(part.predicate, len(part.arguments))] += 1
+                predicates[Predicate.of(part)] += 1
             elif isinstance(part, Op):
                 operators[part.operator] += 1
                 if part.operator in SUPERLATIVES:
@@ -85,6 +97,7 @@ class Coverage:
         }
         bases = list(map(base, phrasing.words))
         self._repetitions = [bases[:place].count(own) for place, own in enumerate(bases)]
+        self.evidence = cache(self._evidence)
 
     def mentions(self, parts: Parts) -> list[Mention]:
         """Those that the form uses."""
@@ -129,24 +142,41 @@ class Coverage:
         said = Counter(value for m in self.phrasing.question.mentions for value in m.values)
         return sum(type(v) is int and 0 < said[v] < n for v, n in parts.constants.items())
 
-    def evidence(self, predicate: Predicate) -> str:
+    def outnamed(self, parts: Parts) -> int:
+        """How many predicates take a word from one that is named in full, and is left out, as
+        `start_time` would from "end time".
+        """
+        used = parts.predicates
+        return len({one for one, full in self._outnamings if one in used and full not in used})
+
+    @cached_property
+    def _outnamings(self) -> set[tuple[Predicate, Predicate]]:
+        pairs = set()
+        for triggers in self.phrasing.suggestions:
+            heads = [t.head for t in triggers if t.source in (Source.NAME, Source.PART)]
+            for one, other in permutations({h for h in heads if isinstance(h, Predicate)}, 2):
+                is_a_phrase = len(self._places(other)) > 1
+                if is_a_phrase and self.evidence(other) == "all" != self.evidence(one):
+                    pairs.add((one, other))
+        return {(one, other) for one, other in pairs if one.arity == other.arity}
+
+    def _places(self, predicate: Predicate) -> set[int]:
+        """Of the words that suggest it."""
+        suggestions = enumerate(self.phrasing.suggestions)
+        return {place for place, own in suggestions if any(t.head == predicate for t in own)}
+
+    def _evidence(self, predicate: Predicate) -> str:
         """How much of the predicate's name the question says, from "all" to "none"."""
-        phrasing = self.phrasing
-        places = [
-            (place, trigger.source)
-            for place, triggers in enumerate(phrasing.suggestions)
-            for trigger in triggers
-            if trigger.head == predicate
-        ]
-        best = best_source(source for _, source in places)
+        phrasing, places = self.phrasing, self._places(predicate)
+        best = best_source(t.source for t in phrasing.listed if t.head == predicate)
         if best is None:
             measured = (predicate.name in m.measures for m in phrasing.question.mentions)
             return "unit" if any(measured) else "none"
-        said = {base(phrasing.words[place]) for place, _ in places}
+        said = {base(phrasing.words[place]) for place in places}
         names = phrasing.vocabulary.names.get(predicate, ())
         if best is Source.NAME or any(said.issuperset(map(base, name)) for name in names):
             return "all"
-        if all(phrasing.is_a_class(place) for place, _ in places):
+        if all(map(phrasing.is_a_class, places)):
             return "its class"  # "nurses" hardly asks for `head_nurse`
         if len(said) > 1:
             return "several"
@@ -226,7 +256,7 @@ class Coverage:
             is_early &= phrasing.asks is not Asks.TRUTH  # but not "are all the books long?"
             follows_of = phrasing.class_at(span.start - 1) == "of"
             return is_early or follows_of or not _SUMMARIES.isdisjoint(present)
-        if word in LIMIT_WORDS and phrasing.class_at(span.stop) in ("<number>", "<superlative>"):
+        if word in LIMIT_WORDS and phrasing.class_at(span.stop) in (NUMBER, SUPERLATIVE):
             return not present.isdisjoint(_RANKING)  # "the top 3 longest"
         return word == "and" and len(span) == 1
 

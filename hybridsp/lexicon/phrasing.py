@@ -23,7 +23,7 @@ FIRM_MATCHES = (Match.EXACT, Match.LITERAL, Match.KEY, Match.YEAR)
 GUESSED_MATCHES = (Match.PARTIAL, Match.TYPO)
 
 NAME, NUMBER, NOUN, PLURAL, VERB = "<name>", "<number>", "<noun>", "<plural>", "<verb>"
-LIGHT, UNKNOWN, EDGE = "<light>", "<unknown>", "<edge>"
+SUPERLATIVE, LIGHT, UNKNOWN, EDGE = "<superlative>", "<light>", "<unknown>", "<edge>"
 
 
 class Asks(StrEnum):
@@ -92,7 +92,12 @@ class Phrasing:
 
     def is_a_class(self, place: int) -> bool:
         """Whether the word is the name of a class."""
-        return Source.NAME in self._class_sources(place)
+        return bool(self.class_names(place))
+
+    def class_names(self, place: int) -> set[str]:
+        """Of the classes that the word names."""
+        heads = (t.head for t in self.suggestions[place] if t.source is Source.NAME)
+        return {head.name for head in heads if isinstance(head, Predicate) and head.arity == 1}
 
     def is_topic(self, place: int) -> bool:
         """Whether the word only repeats the name of the facts' file."""

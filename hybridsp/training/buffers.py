@@ -1,7 +1,11 @@
-"""Learning from answers: the forms that give each lesson's answer, for the network to learn."""
+"""Learning from answers: the forms that give each lesson's answer, for the network to learn.
+
+A form may give the right answer by chance. The network would learn it by heart, so few are kept.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import exp
 
 from hybridsp.dcs import DcsProposer
 from hybridsp.execution import Executor
@@ -10,49 +14,57 @@ from hybridsp.logic.terms import Term
 from hybridsp.neural.proposer import NeuralProposer
 from hybridsp.progress import log
 from hybridsp.proposal import Proposal
-from hybridsp.training.lessons import Lesson
+from hybridsp.training.lessons import Lesson, symbols
 from hybridsp.training.network.batches import split
 from hybridsp.training.parallel import map_in_chunks
 
 _CHART_K = 20
 _NETWORK_K = 5
 _FORMS_OF_A_PROPOSER = 3
-_MARGIN = 3.0
+_MARGIN = 2.0
+# What a proposer still doubts after training on it is likely to be chance, or a wrong answer.
+_LEAST_PROBABILITY = 0.02
+_LEAST_PROBABILITY_IF_VAGUE = 0.3
 _LESSONS_READ_AHEAD = 256
 
 Buffer = tuple[Term, ...]
 """The forms that a lesson may mean, the likeliest first."""
 
 
-def fill_buffers(
-    lessons: Sequence[Lesson], dcs: DcsProposer, network: NeuralProposer | None
+def from_the_chart(lessons: Sequence[Lesson], dcs: DcsProposer) -> list[Buffer]:
+    return map_in_chunks(partial(_search, dcs), lessons, "Finding forms")
+
+
+def from_the_network(
+    lessons: Sequence[Lesson], network: NeuralProposer, executor: Executor
 ) -> list[Buffer]:
-    """The chart's right forms and, once there is a network, those of its own k-best."""
-    buffers = map_in_chunks(partial(_from_the_chart, dcs), lessons, "Finding forms")
-    if network is None:
-        return buffers
-    own: list[Buffer] = []
+    """For lessons that the chart could not solve."""
+    buffers: list[Buffer] = []
     for part in split(list(lessons), _LESSONS_READ_AHEAD):
         network.read_ahead(lesson.question for lesson in part)
-        own += (
-            _right(one, network.propose(one.question, _NETWORK_K), dcs.executor) for one in part
+        buffers += (
+            credible(one, network.propose(one.question, _NETWORK_K), executor) for one in part
         )
-    pairs = list(zip(buffers, own, strict=True))
-    gained = sum(bool(networks and not charts) for charts, networks in pairs)
-    log.info("The network finds a right form for %d examples where the chart finds none", gained)
-    return [tuple(dict.fromkeys(charts + networks)) for charts, networks in pairs]
+    found = sum(map(bool, buffers))
+    log.info("The network finds a form for %d of %d examples that had none", found, len(lessons))
+    return buffers
 
 
-def _from_the_chart(dcs: DcsProposer, lessons: list[Lesson]) -> list[Buffer]:
-    return [_right(one, dcs.propose(one.question, _CHART_K), dcs.executor) for one in lessons]
-
-
-def _right(lesson: Lesson, proposals: Iterable[Proposal], executor: Executor) -> Buffer:
+def credible(lesson: Lesson, proposals: Iterable[Proposal], executor: Executor) -> Buffer:
+    """The likeliest right forms, less those that only add parts to a likelier one."""
     right = [
         p for p in proposals if lesson.reward(p.form, checked(p.form, {}, executor).denotation)
     ]
-    return tuple(
-        proposal.form
-        for proposal in right[:_FORMS_OF_A_PROPOSER]
-        if proposal.log_probability > right[0].log_probability - _MARGIN
-    )
+    least = _LEAST_PROBABILITY_IF_VAGUE if lesson.is_vague else _LEAST_PROBABILITY
+    if sum(exp(proposal.log_probability) for proposal in right) < least:
+        return ()
+    kept: list[Term] = []
+    for proposal in right[:_FORMS_OF_A_PROPOSER]:
+        is_padded = any(symbols(likelier) < symbols(proposal.form) for likelier in kept)
+        if proposal.log_probability > right[0].log_probability - _MARGIN and not is_padded:
+            kept.append(proposal.form)
+    return tuple(kept)
+
+
+def _search(dcs: DcsProposer, lessons: list[Lesson]) -> list[Buffer]:
+    return [credible(one, dcs.propose(one.question, _CHART_K), dcs.executor) for one in lessons]

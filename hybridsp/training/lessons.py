@@ -8,8 +8,6 @@ from hybridsp.execution import Denotation
 from hybridsp.lexicon import Question
 from hybridsp.logic.terms import Atom, Const, Op, Term, subterms
 
-# Many wrong forms give nothing, zero, yes or no, so such an answer says less about the form.
-_VAGUE_ANSWERS: list[list[int]] = [[], [0], [True], [False]]
 _WEIGHT_OF_A_VAGUE_ANSWER = 0.3
 _REWARD_PER_DIFFERENCE = 0.1
 
@@ -24,12 +22,12 @@ class Lesson:
     type: str | None = None
     mentions: tuple[tuple[int, int], ...] | None = None
     """`[start, end)` character offsets. Like the type, None unless the example gave it."""
+    is_vague: bool = False
+    """Whether there is only an answer, and one that many wrong forms give too."""
 
     @property
     def weight(self) -> float:
-        answer = self.answer
-        vague = answer is not None and any(map(answer.matches, _VAGUE_ANSWERS))
-        return _WEIGHT_OF_A_VAGUE_ANSWER if vague and self.form is None else 1.0
+        return _WEIGHT_OF_A_VAGUE_ANSWER if self.is_vague else 1.0
 
     def reward(self, form: Term, denotation: Denotation | None) -> float:
         """0 for a wrong answer. A right one earns less the further it is from the given form.
@@ -42,16 +40,17 @@ class Lesson:
             return 0.0
         if self.form is None:
             return 1.0
-        own, given = _symbols(form), _symbols(self.form)
+        own, given = symbols(form), symbols(self.form)
         return _REWARD_PER_DIFFERENCE ** (1 + (own - given).total() + (given - own).total())
 
 
-def _symbols(form: Term) -> Counter[object]:
-    symbols: Counter[object] = Counter()
+def symbols(form: Term) -> Counter[object]:
+    """The predicates, operators and constants, less what merely joins them."""
+    found: Counter[object] = Counter()
     for part in subterms(form):
         match part:
             case Atom(name) | Op(name) if name not in ("and", "exists", "="):
-                symbols[name] += 1
+                found[name] += 1
             case Const():
-                symbols[part] += 1
-    return symbols
+                found[part] += 1
+    return found

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from hybridsp.ccg import CcgProposer
 from hybridsp.dcs import DcsProposer
@@ -14,7 +15,7 @@ from hybridsp.neural.proposer import NeuralProposer
 from hybridsp.progress import log
 from hybridsp.proposal import Proposer
 from hybridsp.scoring import Feature, Weights
-from hybridsp.training.buffers import Buffer, fill_buffers
+from hybridsp.training.buffers import Buffer, from_the_chart, from_the_network
 from hybridsp.training.ccg import train_ccg
 from hybridsp.training.dcs import DcsTrainer
 from hybridsp.training.lessons import Lesson
@@ -24,7 +25,9 @@ from hybridsp.training.ranker import fit_ranker
 _HELD_OUT_SHARE = 0.2
 _MIN_HELD_OUT = 20
 _MAX_HELD_OUT = 500
-_CONTINUED_EFFORT = 0.4
+# To go on training the network takes this many times the new lessons' share of a whole effort.
+_EFFORT_OF_NEW_LESSONS = 2.0
+_LEAST_CONTINUED_EFFORT = 0.2
 _TEMPLATE_CHECK: dict[Feature, float] = {("template",): 0.3}
 
 
@@ -88,7 +91,7 @@ class _School:
         # A fresh network almost never reaches a right answer, so the chart goes first.
         if "dcs" in self._names or not buffers:
             trained.append(dcs := self._teach_dcs(new))
-            buffers = buffers or fill_buffers(lessons, dcs, self._network)
+            buffers = buffers or self._find_forms(lessons, dcs)
         if not any(buffers):
             raise TrainingError(
                 "no form gives any example's answer: are the answers spelled as the facts are?"
@@ -98,7 +101,7 @@ class _School:
             self._ccg = train_ccg(lessons, *self._grounding.for_grammar(), self._seed, self._ccg)
             trained.append(self._ccg)
         if "neural" in self._names:
-            trained.append(self._teach_network())
+            trained.append(self._teach_network(len(new) / len(lessons)))
         return [proposer for proposer in trained if proposer.name in self._names]
 
     def _teach_dcs(self, new: Sequence[Lesson]) -> DcsProposer:
@@ -109,14 +112,27 @@ class _School:
             self._dcs.extend(new)
         return self._dcs.proposer
 
-    def _teach_network(self) -> NeuralProposer:
+    def _find_forms(self, lessons: Sequence[Lesson], dcs: DcsProposer) -> list[Buffer]:
+        """Lessons that have no form yet go to the chart, and failing that to the network."""
+        buffers = [buffer for _, buffer in self.buffers]
+        buffers += [()] * (len(lessons) - len(buffers))
+        finders = [partial(from_the_chart, dcs=dcs)]
+        if self._network:
+            finders.append(partial(from_the_network, network=self._network, executor=dcs.executor))
+        for find in finders:
+            empty = [place for place, buffer in enumerate(buffers) if not buffer]
+            for place, buffer in zip(empty, find([lessons[p] for p in empty]), strict=True):
+                buffers[place] = buffer
+        return buffers
+
+    def _teach_network(self, new_share: float) -> NeuralProposer:
         examples = [
             NetworkExample(lesson.question, forms, lesson.weight, lesson.type, lesson.mentions)
             for lesson, forms in self.buffers
             if forms
         ]
         log.info("Training the network on %d examples", len(examples))
-        effort = self._plan.effort * (_CONTINUED_EFFORT if self._network else 1.0)
-        plan = replace(self._plan, effort=effort)
+        share = min(max(_EFFORT_OF_NEW_LESSONS * new_share, _LEAST_CONTINUED_EFFORT), 1.0)
+        plan = replace(self._plan, effort=share * self._plan.effort)
         self._network = train_network(examples, self._grounding.kb, plan, self._seed, self._network)
         return self._network

@@ -1,11 +1,15 @@
 """From examples to lessons: link each question, and read and execute its form if that is wanted."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
 
 from hybridsp.data import Example, GoldAnswer
 from hybridsp.errors import FileError, FormError, HybridspError, ServerError
 from hybridsp.execution import Executor
 from hybridsp.hybrid.model import Grounding
+from hybridsp.kb import KnowledgeBase
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.terms import Const, Term, map_children
 from hybridsp.logic.values import Entity
@@ -17,6 +21,7 @@ from hybridsp.training.lessons import Lesson
 # Any large corpus has a few forms beyond the logic. More suggest the wrong file or notation.
 _MAX_UNUSABLE_SHARE = 0.05
 _MAX_SHOWN = 50
+_EMPTY_OR_TRUTHS: list[list[int]] = [[], [0], [True], [False]]
 
 
 def from_answers(examples: Sequence[Example], grounding: Grounding) -> list[Lesson]:
@@ -90,8 +95,17 @@ def _listing(problems: Sequence[tuple[Example, str]]) -> str:
 def _by_answer(example: Example, grounding: Grounding) -> Lesson:
     if example.answer is None:
         raise FileError('there is no "answer"')
-    question = grounding.linker.link(example.question)
-    return Lesson(question, GoldAnswer(example.answer), None, example.type, example.mentions)
+    question, answer = grounding.linker.link(example.question), GoldAnswer(example.answer)
+    is_vague = grounding.kb is not None and _is_vague(answer, grounding.kb)
+    return Lesson(question, answer, None, example.type, example.mentions, is_vague)
+
+
+def _is_vague(answer: GoldAnswer, kb: KnowledgeBase) -> bool:
+    """Nothing, zero, yes, no, or everything of a sort."""
+    codes = kb.schema.sort_codes
+    as_large = np.flatnonzero(kb.schema.sort_sizes == len(answer))
+    sorts = (kb.shown(np.flatnonzero(codes == sort)) for sort in as_large)
+    return any(map(answer.matches, chain(_EMPTY_OR_TRUTHS, sorts)))
 
 
 def _by_form(
