@@ -24,7 +24,10 @@ OVERNIGHT = ("basketball", "calendar", "housing", "restaurants", "socialnetwork"
 
 
 def on_facts(name: str, kb: Path, folder: Path, options: tuple[str, ...]) -> Run:
-    return Run(name, folder / "train.jsonl", folder / "test.jsonl", ("--kb", kb, *options))
+    """Only GeoQuery is small enough to search every failure again, widely."""
+    scoring = () if kb.stem == "geobase" else ("--quick",)
+    train, test = folder / "train.jsonl", folder / "test.jsonl"
+    return Run(name, train, test, ("--kb", kb, *options), scoring)
 
 
 def all_runs(data: Path) -> Iterator[Run]:
@@ -83,13 +86,17 @@ def enciphered(folder: Path, kb: Path) -> Path:
     return target
 
 
+def failures(unreachable: int, lost_from_beam: int, misranked: int, not_proposed: int = 0) -> str:
+    return f"{not_proposed or f'{unreachable} + {lost_from_beam}'}, {misranked}"
+
+
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1)
 def main(data: Path, names: tuple[str, ...]) -> None:
     print_header(
         *("Run", "Accuracy", "Each proposer alone", "Exact match", "Oracle"),
-        *("Unreachable, lost, misranked", "Answered (right)", "Calibration error"),
+        *("Not proposed, misranked", "Answered (right)", "Calibration error"),
         *("Training, cores", "Median parse"),
     )
     for run in all_runs(data):
@@ -102,7 +109,7 @@ def main(data: Path, names: tuple[str, ...]) -> None:
                 ", ".join(f"{name} {percent(share)}" for name, share in parts.items()),
                 percent(f["exact_match"]),
                 percent(f["oracle_accuracy"]),
-                ", ".join(map(str, f["failures"].values())),
+                failures(**f["failures"]),
                 f"{percent(f['answered'])} ({percent(f['answered_accuracy'])})",
                 percent(f["calibration_error"]),
                 cost(f),

@@ -16,7 +16,6 @@ from hybridsp.hybrid import Model, Reading, Status
 from hybridsp.hybrid.alignment import named_constants
 from hybridsp.hybrid.candidates import Candidate, checked
 from hybridsp.hybrid.model import Parse
-from hybridsp.hybrid.status import judge
 from hybridsp.lexicon import Question, Source, Trigger
 from hybridsp.logic.canonical import canonical
 from hybridsp.logic.terms import Atom, Const, Lam, Term, bound
@@ -140,7 +139,7 @@ class Interpreter:
             [Reading([kept[outcome][side]], shares[outcome] / scale) for outcome in ranked]
             for side in (0, 1)
         )
-        verdict = judge(originals, model.grounding.inspect(parse.question), model.habits)
+        verdict = model.judge(parse.question, originals)
         question = model.grounding.linker.link(draft.text)
         return draft._replace(parse=Parse(question, readings, parse.rejected, verdict))
 

@@ -17,13 +17,13 @@ from hybridsp.execution import Executor
 from hybridsp.hybrid import calibration, ranking, wording
 from hybridsp.hybrid.candidates import Candidate, Reading, pool
 from hybridsp.hybrid.doubts import Habits, Inspection
-from hybridsp.hybrid.status import Verdict, judge
+from hybridsp.hybrid.status import MIN_CALIBRATED_CONFIDENCE, MIN_CONFIDENCE, Verdict, judge
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon import Linker, Question, Triggers
 from hybridsp.lexicon.triggers import Prototypes
 from hybridsp.logic.terms import Term
 from hybridsp.notation import write
-from hybridsp.proposal import Proposer
+from hybridsp.proposal import Proposal, Proposer
 from hybridsp.scoring import Weights
 
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ T = TypeVar("T")
 _READ_AHEAD = 256
 _GRAMMAR_K = 20
 _NETWORK_K = 5
+_ALWAYS_POOLED = 4
+_LEAST_POOLED_LOG_PROBABILITY = -7.0
 # Most candidates are wrong, so none may take long: a few passes over the facts.
 _PASSES_PER_CANDIDATE = 8
 _MIN_CANDIDATE_BUDGET = 1_000_000
@@ -61,6 +63,12 @@ class Grounding:
 def _candidate_budget(kb: KnowledgeBase) -> int:
     facts = sum(map(len, kb.relations.values()))
     return max(_MIN_CANDIDATE_BUDGET, _PASSES_PER_CANDIDATE * facts)
+
+
+def _contenders(k_best: Sequence[Proposal]) -> list[Proposal]:
+    later = k_best[_ALWAYS_POOLED:]
+    likely = (p for p in later if p.log_probability > _LEAST_POOLED_LOG_PROBABILITY)
+    return [*k_best[:_ALWAYS_POOLED], *likely]
 
 
 @dataclass(frozen=True)
@@ -96,8 +104,13 @@ class Model:
         if readings := ranking.rank(valid, features, weights):
             of_the_best = features[valid.index(readings[0].best)]
             readings = calibration.calibrated(readings, of_the_best, self.calibration)
-        verdict = judge(readings, self.grounding.inspect(question), self.habits)
+        verdict = self.judge(question, readings)
         return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
+
+    def judge(self, question: Question, readings: Sequence[Reading]) -> Verdict:
+        is_calibrated = self.calibration != calibration.prior()
+        least = MIN_CALIBRATED_CONFIDENCE if is_calibrated else MIN_CONFIDENCE
+        return judge(readings, self.grounding.inspect(question), self.habits, least)
 
     def read_ahead(self, items: Sequence[T], text_of: Callable[[T], str]) -> Iterator[T]:
         """The items, each once the network has read its question as part of a batch."""
@@ -115,6 +128,8 @@ class Model:
             p.name: p.propose(question, _NETWORK_K if p is self.network else _GRAMMAR_K)
             for p in self.proposers
         }
+        if len(proposals) > 1:  # each candidate is then scored by all, which takes time
+            proposals = {name: _contenders(k_best) for name, k_best in proposals.items()}
         return pool(proposals, self.grounding.executor)
 
     def describe(self, question: Question, valid: Sequence[Candidate]) -> list[ranking.Features]:

@@ -25,16 +25,26 @@ _LEAST_PROBABILITY = math.exp(-10)
 _LEAST_ASSESSMENT = -25.0
 _FEW = 10
 _WEIGHT_OF_A_NOVICE = 0.03
+_CHECKS: Features = {
+    ("assessment",): 0.15,
+    ("template",): 0.05,
+    ("impossible",): -1.0,
+    ("unexplained",): -0.2,
+    ("unsaid",): -0.1,
+    ("unasked",): -0.1,
+}
 
 
 def prior(proposers: Sequence[str]) -> Weights:
     """A lone proposer keeps its own probabilities. Several vote, the grammars more loudly."""
     if len(proposers) == 1:
         return Weights({("form", proposers[0]): 1.0})
-    weights = Weights({("assessment",): 0.1, ("template",): 0.1, ("impossible",): -1.0})
+    weights = Weights(_CHECKS)
     for name in proposers:
-        weights["form", name] = 0.1
-        weights["answer", name] = 0.2 if name == "neural" else 0.5
+        is_grammar = name != "neural"
+        # Two grammars spell one meaning differently, so then only their answers can agree.
+        weights["form", name] = 0.2 if is_grammar and len(proposers) == 2 else 0.05
+        weights["answer", name] = 0.35 if is_grammar else 0.05
     return weights
 
 

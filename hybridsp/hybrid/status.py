@@ -8,7 +8,9 @@ from hybridsp.hybrid.candidates import Reading
 from hybridsp.hybrid.doubts import Habits, Inspection
 from hybridsp.logic.terms import Term
 
+# A raw share is spread over many harmless variants, while a calibrated one is a true chance.
 MIN_CONFIDENCE = 0.7
+MIN_CALIBRATED_CONFIDENCE = 0.85
 _WORTH_A_THOUGHT = 0.1
 
 
@@ -24,13 +26,18 @@ class Verdict(NamedTuple):
     reason: str | None = None
 
 
-def judge(readings: Sequence[Reading], inspection: Inspection | None, habits: Habits) -> Verdict:
+def judge(
+    readings: Sequence[Reading],
+    inspection: Inspection | None,
+    habits: Habits,
+    min_confidence: float = MIN_CONFIDENCE,
+) -> Verdict:
     """With no facts there is no `inspection`, and confidence alone decides."""
     if inspection and (verdict := _objection(readings, inspection, habits)):
         return verdict
     if not readings:
         return Verdict(Status.NO_PARSE, "no well-typed form was found")
-    if readings[0].confidence < MIN_CONFIDENCE:
+    if readings[0].confidence < min_confidence:
         return Verdict(Status.UNSURE, "other readings are likely too")
     return Verdict(Status.ANSWERED)
 

@@ -15,7 +15,7 @@ class Choice:
     """A sparse matrix that is cheap to send and to keep."""
 
     features: list[Feature]
-    columns: NDArray[np.int32]
+    columns: NDArray[np.integer]
     """Into `features`, for one candidate after another."""
     values: NDArray[np.float32]
     lengths: NDArray[np.int32]
@@ -31,7 +31,7 @@ class Choice:
         numbers = {feature: number for number, feature in enumerate(dict.fromkeys(used))}
         return cls(
             list(numbers),
-            np.fromiter(map(numbers.__getitem__, used), np.int32),
+            np.fromiter(map(numbers.__getitem__, used), np.min_scalar_type(len(numbers))),
             np.fromiter(chain.from_iterable(c.values() for c in candidates), np.float32),
             np.fromiter(map(len, candidates), np.int32),
             np.array(rewards, np.float64),
@@ -46,7 +46,7 @@ class Choice:
         return replace(
             self,
             features=list(compress(self.features, is_kept)),
-            columns=(is_kept.cumsum() - 1)[self.columns[cells]].astype(np.int32),
+            columns=(is_kept.cumsum() - 1)[self.columns[cells]].astype(self.columns.dtype),
             values=self.values[cells],
             lengths=np.bincount(rows[cells], minlength=len(self.lengths)).astype(np.int32),
         )

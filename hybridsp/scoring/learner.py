@@ -1,14 +1,13 @@
 """Fitting a log-linear model by L-BFGS, to maximise the total probability of right candidates."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 
 from hybridsp.scoring.choice import Choice
 from hybridsp.scoring.weights import Feature, Weights
@@ -70,12 +69,9 @@ class _MarginalLikelihood:
             ]
         )
         values = np.concatenate([choice.values for choice in choices])
-        lengths = np.concatenate([choice.lengths for choice in choices])
-        self._matrix = _sparse(lengths, columns, values, len(numbers))
-        # Transposed here, as torch would need several times the memory.
-        order = columns.argsort(kind="stable")
-        rows = np.arange(len(lengths), dtype=np.int32).repeat(lengths)[order]
-        self._transposed = _sparse(np.bincount(columns), rows, values[order], len(lengths))
+        ends = np.concatenate([[0], *(choice.lengths for choice in choices)]).cumsum()
+        shape = len(ends) - 1, len(numbers)
+        self._matrix = csr_matrix((values, columns, ends), shape)
         self._sizes = np.array([len(choice.rewards) for choice in choices])
         self._starts = self._sizes.cumsum() - self._sizes
         self._weights = np.array([choice.weight for choice in choices])
@@ -84,11 +80,11 @@ class _MarginalLikelihood:
 
     def __call__(self, weights: torch.Tensor) -> tuple[float, torch.Tensor]:
         """The loss and its gradient: expected features, less those expected of right candidates."""
-        scores = (self._matrix @ weights.float()).numpy().astype(np.float64)
+        scores = (self._matrix @ weights.float().numpy()).astype(np.float64)
         log_all, among_all = self._softmax(scores)
         log_right, among_right = self._softmax(scores + self._log_rewards)
         slopes = (among_all - among_right) * self._weights.repeat(self._sizes)
-        gradient = self._transposed @ torch.from_numpy(slopes).float()
+        gradient = torch.from_numpy(self._matrix.T @ slopes.astype(np.float32))
         return float(((log_all - log_right) * self._weights).sum()), gradient.double()
 
     def _softmax(self, scores: Floats) -> tuple[Floats, Floats]:
@@ -97,15 +93,6 @@ class _MarginalLikelihood:
         shares = np.exp(scores - peaks.repeat(self._sizes))
         totals = np.add.reduceat(shares, self._starts)
         return peaks + np.log(totals), shares / totals.repeat(self._sizes)
-
-
-def _sparse(
-    lengths: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], width: int
-) -> torch.Tensor:
-    starts = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
-    with warnings.catch_warnings(action="ignore"):  # torch calls its CSR support beta
-        arrays = torch.from_numpy(starts), torch.from_numpy(columns), torch.from_numpy(values)
-        return torch.sparse_csr_tensor(*arrays, size=(len(lengths), width))
 
 
 @contextmanager
