@@ -38,7 +38,7 @@ class Faultless:
     the second turn asks for, but not what that is asked of: it takes the name that it is given.
     """
 
-    grounding, habits = Grounding(None), Habits()
+    grounding = Grounding(None)
 
     def __init__(self, first, second):
         self.network = self
@@ -46,6 +46,9 @@ class Faultless:
         atoms = (part for part in subterms(second) if isinstance(part, Atom))
         asked = [a for a in atoms if not any(isinstance(x, Const) for x in a.arguments)]
         self._atom = (asked or [p for p in subterms(second) if isinstance(p, Atom)])[0]
+
+    def judge(self, _question, readings):
+        return judge(readings, None, Habits())
 
     def assess(self, question, _forms):
         return SimpleNamespace(mentions=self._names(question))
@@ -57,7 +60,7 @@ class Faultless:
             for name in self._names(question)[-1:]
         ]
         readings = [Reading([Candidate(form, {})], 1.0) for form in forms]
-        return Parse(question, readings, [], judge(readings, None, self.habits))
+        return Parse(question, readings, [], self.judge(question, readings))
 
     def _names(self, question):
         return [name for form in self._forms for name in named_constants(question, form)]

@@ -13,12 +13,14 @@ from hybridsp.data import Example, read_examples, read_paraphrases, read_schema
 from hybridsp.errors import TrainingError
 from hybridsp.hybrid import folder
 from hybridsp.hybrid.model import Grounding
+from hybridsp.lexicon.glossary import is_english
 from hybridsp.lexicon.prototypes import read_prototypes
 from hybridsp.neural.settings import PRESETS, NetworkSettings
 from hybridsp.notation import NOTATIONS
 from hybridsp.progress import log
 from hybridsp.remote.server import searching
 from hybridsp.training import preparation, side_data
+from hybridsp.training.lessons import Lesson
 from hybridsp.training.network import NetworkPlan
 from hybridsp.training.network.workers import Workers
 from hybridsp.training.parallel import on_cluster
@@ -75,6 +77,8 @@ def train(
         lessons = preparation.from_forms(examples, grounding, notation)
     else:
         lessons = preparation.from_answers(examples, grounding)
+    if grounding.triggers and settings.encoder and not is_english([x.question for x in lessons]):
+        grounding, lessons = _glossed(grounding, lessons)
     files = [paraphrases] if isinstance(paraphrases, str | PathLike) else paraphrases
     plan = NetworkPlan(
         settings,
@@ -96,6 +100,16 @@ def train(
         shutil.rmtree(plan.checkpoints, ignore_errors=True)
         log.info("Saved the model to %s", output)
     return Parser(model)
+
+
+def _glossed(grounding: Grounding, lessons: Sequence[Lesson]) -> tuple[Grounding, list[Lesson]]:
+    from hybridsp.training.glossing import glosses_for  # transformers takes seconds to import
+
+    assert grounding.triggers
+    glosses = glosses_for(lessons, grounding.triggers)
+    grounding = Grounding(grounding.kb, grounding.prototypes, glosses)
+    apply = grounding.linker.glossary.apply
+    return grounding, [replace(lesson, question=apply(lesson.question)) for lesson in lessons]
 
 
 def _examples(source: ExampleSource) -> Sequence[Example]:

@@ -60,6 +60,13 @@ class GoldAnswer:
         """The number of distinct items."""
         return len(self._meanings)
 
+    @property
+    def item_type(self) -> type:
+        """`bool` or `float` if it is one truth value or one number, and otherwise `object`."""
+        if len(self) != 1:
+            return object
+        return float if self._numbers else bool if next(iter(self._meanings))[0] else object
+
     def matches(self, items: Iterable[AnswerItem]) -> bool:
         """Whether the two are equal as sets. Reads no further than the first wrong item."""
         found = set()

@@ -8,7 +8,8 @@ from hybridsp.lexicon import Match, Mention
 from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import QUALIFIERS
 from hybridsp.lexicon.names import squash
-from hybridsp.lexicon.phrasing import EDGE, GUESSED_MATCHES, NUMBER, Asks, Phrasing
+from hybridsp.lexicon.phrasing import EDGE, NUMBER, Asks, Phrasing
+from hybridsp.lexicon.question import GUESSED_MATCHES
 from hybridsp.lexicon.thesaurus import is_plural
 from hybridsp.lexicon.tokens import words
 from hybridsp.logic.operators import ORDERINGS

@@ -68,7 +68,7 @@ def load(folder: Path, open_kb: Callable[[list[Path | str]], KnowledgeBase | Non
         except FileError as error:
             raise ModelError(f"{error}; if the model's facts have moved, give --kb") from error
         _check_schema(manifest["predicates"], kb, folder)
-        grounding = Grounding(kb, manifest["prototypes"])
+        grounding = Grounding(kb, manifest["prototypes"], manifest.get("glosses"))
         return Model(
             grounding,
             [_load_proposer(name, folder, grounding) for name in manifest["proposers"]],
@@ -94,6 +94,7 @@ def _write(model: Model, aside: Path, destination: Path) -> None:
         "files": {path.name: _digest(path) for path in sorted(aside.iterdir())},
         "predicates": _holdings(kb),
         "prototypes": model.grounding.prototypes,
+        "glosses": model.grounding.linker.glossary.glosses,
         "ranker": model.ranker.to_json(),
         "calibration": model.calibration.to_json(),
         "habits": model.habits.to_json(),

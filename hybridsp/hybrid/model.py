@@ -20,6 +20,7 @@ from hybridsp.hybrid.doubts import Habits, Inspection
 from hybridsp.hybrid.status import MIN_CALIBRATED_CONFIDENCE, MIN_CONFIDENCE, Verdict, judge
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon import Linker, Question, Triggers
+from hybridsp.lexicon.glossary import Glosses
 from hybridsp.lexicon.triggers import Prototypes
 from hybridsp.logic.terms import Term
 from hybridsp.notation import write
@@ -44,10 +45,15 @@ _MIN_CANDIDATE_BUDGET = 1_000_000
 class Grounding:
     """A knowledge base with all that parsing derives from it. Without one, there are no facts."""
 
-    def __init__(self, kb: KnowledgeBase | None, prototypes: Prototypes | None = None) -> None:
+    def __init__(
+        self,
+        kb: KnowledgeBase | None,
+        prototypes: Prototypes | None = None,
+        glosses: Glosses | None = None,
+    ) -> None:
         self.kb = kb
         self.prototypes = prototypes or {}
-        self.linker = Linker(kb)
+        self.linker = Linker(kb, glosses)
         self.triggers = Triggers(kb, self.prototypes) if kb else None
         self.executor = Executor(kb, _candidate_budget(kb)) if kb else None
 
@@ -148,7 +154,7 @@ class Model:
         assert inspection, "several proposers need facts"
         assert self.network
         english = (write(form, "english", self.grounding.kb) for form in forms)
-        distances = wording.distances(question.text, english, self.network.word_likeness)
+        distances = wording.distances(question, english, self.network.word_likeness)
         return [
             {
                 ("unexplained",): len(inspection.unexplained_words(form, ())),

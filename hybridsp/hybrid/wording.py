@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hybridsp.lexicon import Question
 from hybridsp.lexicon.general import FUNCTION_WORDS
 from hybridsp.lexicon.tokens import stem, words
 
@@ -22,8 +23,11 @@ class Distance(NamedTuple):
     """The wording's words that the question lacks."""
 
 
-def distances(question: str, wordings: Iterable[str], likeness: WordLikeness) -> list[Distance]:
-    asked, said = _content(question), list(map(_content, wordings))
+def distances(
+    question: Question, wordings: Iterable[str], likeness: WordLikeness
+) -> list[Distance]:
+    asked = _content(token.word for token in question.tokens)
+    said = [_content(words(wording)) for wording in wordings]
     columns = {word: n for n, word in enumerate(dict.fromkeys(w for own in said for w in own))}
     same = [[stem(one) == stem(other) for other in columns] for one in asked]
     alike = np.maximum(np.reshape(same, (len(asked), len(columns))), likeness(asked, list(columns)))
@@ -31,8 +35,8 @@ def distances(question: str, wordings: Iterable[str], likeness: WordLikeness) ->
     return [Distance(_unmatched(part), _unmatched(part.T)) for part in parts]
 
 
-def _content(text: str) -> list[str]:
-    return [word for word in dict.fromkeys(words(text)) if word not in FUNCTION_WORDS]
+def _content(spoken: Iterable[str]) -> list[str]:
+    return [word for word in dict.fromkeys(spoken) if word not in FUNCTION_WORDS]
 
 
 def _unmatched(alike: NDArray[np.float32]) -> float:

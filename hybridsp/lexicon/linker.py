@@ -6,6 +6,7 @@ from dataclasses import replace
 from hybridsp.errors import QuestionError
 from hybridsp.kb import KnowledgeBase
 from hybridsp.lexicon.general import OPENERS
+from hybridsp.lexicon.glossary import Glossary, Glosses
 from hybridsp.lexicon.guessed_names import GuessedNames
 from hybridsp.lexicon.literals import Literals
 from hybridsp.lexicon.name_index import NameIndex
@@ -24,8 +25,9 @@ _LASTING_MATCHES = (Match.YEAR, Match.PARTIAL, Match.TYPO)
 
 
 class Linker:
-    def __init__(self, kb: KnowledgeBase | None) -> None:
+    def __init__(self, kb: KnowledgeBase | None, glosses: Glosses | None = None) -> None:
         """With no knowledge base, only numbers, dates and times are linked."""
+        self.glossary = Glossary(glosses or {})
         self._literals = Literals(kb)
         self._names = (NameIndex(kb), kb.schema, SchemaWords(kb)) if kb else None
 
@@ -38,7 +40,7 @@ class Linker:
             mentions[:0] = WholeNames(index, schema, wording).mentions()
             mentions += list(GuessedNames(index, schema, wording, mentions).mentions())
         marked = (_marked_if_nested(mention, mentions) for mention in mentions)
-        return Question(text, tokens, tuple(marked))
+        return self.glossary.apply(Question(text, tokens, tuple(marked)))
 
 
 def _question_tokens(text: str) -> tuple[Token, ...]:

@@ -13,14 +13,11 @@ from hybridsp.lexicon.general import (
     WORD_CLASSES,
     Phrase,
 )
-from hybridsp.lexicon.question import Match, Mention, Question
+from hybridsp.lexicon.question import FIRM_MATCHES, GUESSED_MATCHES, Mention, Question
 from hybridsp.lexicon.thesaurus import is_light, is_plural, is_verb
 from hybridsp.lexicon.triggers import Source, Trigger, Triggers, best_source
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import ORDERED_KINDS
-
-FIRM_MATCHES = (Match.EXACT, Match.LITERAL, Match.KEY, Match.YEAR)
-GUESSED_MATCHES = (Match.PARTIAL, Match.TYPO)
 
 NAME, NUMBER, NOUN, PLURAL, VERB = "<name>", "<number>", "<noun>", "<plural>", "<verb>"
 SUPERLATIVE, LIGHT, UNKNOWN, EDGE = "<superlative>", "<light>", "<unknown>", "<edge>"

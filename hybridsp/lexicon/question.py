@@ -21,6 +21,10 @@ class Match(StrEnum):
     YEAR = "year"  # a period (a year, a month, a decade, a day), as its first and last points
 
 
+FIRM_MATCHES = (Match.EXACT, Match.LITERAL, Match.KEY, Match.YEAR)
+GUESSED_MATCHES = (Match.PARTIAL, Match.TYPO)
+
+
 @dataclass(frozen=True)
 class Mention:
     start: int

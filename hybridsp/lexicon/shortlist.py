@@ -9,6 +9,7 @@ from rank_bm25 import BM25Plus
 
 from hybridsp.kb.schema import Schema
 from hybridsp.lexicon.question import Question
+from hybridsp.lexicon.tokens import stem
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Kind
 
@@ -31,7 +32,7 @@ class Shortlist:
             return self._predicates
         import networkx as nx  # which takes a tenth of a second, and small schemas do without
 
-        relevance = self._retriever.get_scores([token.stem for token in question.tokens])
+        relevance = self._retriever.get_scores([stem(token.word) for token in question.tokens])
         retrieved = np.argsort(-relevance, kind="stable")[: SHORTLIST_SIZE // 2]
         chosen = [self._predicates[place] for place in retrieved if relevance[place] > 0]
         linked = [mention.sort for mention in question.mentions if mention.sort in self._graph]

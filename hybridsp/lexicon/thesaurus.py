@@ -39,6 +39,12 @@ def relatives(word: str) -> frozenset[str]:
     return _relatives().get(base(word), frozenset())
 
 
+def listed_words() -> set[str]:
+    """Every word that it knows, as it is spelled there."""
+    related = re.sub("#.*", "", _THESAURUS["related"]).replace(":", " ")
+    return {*related.split(), *_VERBS, *LIGHT_WORDS}
+
+
 def is_light(word: str) -> bool:
     """Whether it is a light word, in any inflection."""
     return not LIGHT_WORDS.isdisjoint(_uninflected(word))

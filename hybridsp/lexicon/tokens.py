@@ -39,10 +39,12 @@ class Token(NamedTuple):
     """In lower case, without accents."""
     start: int
     end: int
+    foreign: str = ""
+    """The word as it was, if `word` is its English gloss."""
 
     @property
     def stem(self) -> str:
-        return stem(self.word)
+        return stem(self.foreign or self.word)
 
     @property
     def is_plural(self) -> bool:

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from hybridsp.actions import Step
 from hybridsp.lexicon import Question, Token
+from hybridsp.lexicon.tokens import stem
 from hybridsp.logic.terms import Term
 from hybridsp.neural.offers import Offer, mention_clues, offers
 from hybridsp.neural.tensors import look_up, pad
@@ -66,7 +67,7 @@ class Source:
         self.ids = Ids(
             look_up(vocabulary.words, list(map(word_and_stem, words.tokens))),
             *self._pieces(),
-            np.array([vocabulary.name_stems[token.stem] for token in words.tokens]),
+            np.array([vocabulary.name_stems[stem(token.word)] for token in words.tokens]),
             look_up(vocabulary.clues, word_clues(words)),
             look_up(vocabulary.clues, [offer.clues for offer in self.offers]),
             np.array([(o.places[0], o.places[-1]) for o in self.offers], np.int64).reshape(-1, 2),

@@ -9,10 +9,9 @@ from hybridsp.dcs.features import SAME, is_general
 from hybridsp.dcs.grammar import Rule
 from hybridsp.dcs.prior import PRIOR
 from hybridsp.lexicon import Question, Source
-from hybridsp.lexicon.general import FUNCTION_WORDS
+from hybridsp.lexicon.glossary import is_english
 from hybridsp.scoring import Feature, Weights
 
-_LEAST_ENGLISH_SHARE = 0.2
 _COMMON_WORD_SHARE = 0.25
 _IDLENESS_OF_A_COMMON_WORD = 2.0
 # The general lexicon lists none of the words, so any of them may be an operator.
@@ -46,8 +45,9 @@ def english_start(weights: Weights) -> Start:
 
 def start_for(questions: Sequence[Question], english: Weights) -> Start:
     tokens = [token for question in questions for token in question.tokens]
-    if sum(token.word in FUNCTION_WORDS for token in tokens) >= _LEAST_ENGLISH_SHARE * len(tokens):
-        return english_start(english)
+    if is_english(questions):
+        is_glossed = any(token.foreign for token in tokens)
+        return Start(english, lambda _: 1.0) if is_glossed else english_start(english)
     # The commonest words of any language are its function words.
     idle: dict[Feature, float] = {
         ("SkipWord", stem): _IDLENESS_OF_A_COMMON_WORD
