@@ -16,17 +16,16 @@ from timing import Clock, command_line, comparable, print_header, print_row, tim
 from hybridsp import KnowledgeBase
 from hybridsp.data import read_examples
 from hybridsp.dcs import DcsProposer
-from hybridsp.dcs.chart import Beam
 from hybridsp.execution import Denotation, Executor
 from hybridsp.hybrid.model import Grounding
 from hybridsp.logic.terms import Term
 from hybridsp.notation import write
+from hybridsp.training.dcs import TRAINING_BEAM
 from hybridsp.training.dcs_search import Search, Study
 from hybridsp.training.preparation import from_answers
 
 SAMPLE = 3000
 PEER_LIMIT = 1.0  # seconds; a candidate that takes the peer longer counts as this long
-TRAINING_BEAM = Beam(width=40, margin=14.0)
 
 
 class Recorder(Executor):

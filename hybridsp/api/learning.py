@@ -106,7 +106,12 @@ def _glossed(grounding: Grounding, lessons: Sequence[Lesson]) -> tuple[Grounding
     from hybridsp.training.glossing import glosses_for  # transformers takes seconds to import
 
     assert grounding.triggers
-    glosses = glosses_for(lessons, grounding.triggers)
+    try:
+        glosses = glosses_for(lessons, grounding.triggers)
+    except TrainingError as error:
+        cause = str(error).splitlines()[0]
+        log.warning("The words must be learned with no glosses, and so less well: %s", cause)
+        return grounding, list(lessons)
     grounding = Grounding(grounding.kb, grounding.prototypes, glosses)
     apply = grounding.linker.glossary.apply
     return grounding, [replace(lesson, question=apply(lesson.question)) for lesson in lessons]

@@ -39,6 +39,7 @@ def _operators() -> dict[Phrase, list[Builtin]]:
 
 
 FUNCTION_WORDS = frozenset(_LEXICON["function_words"].split())
+SHARED_WORDS = frozenset(_LEXICON["shared_words"].split())
 LIGHT_WORDS = frozenset(_LEXICON["light_words"].split())
 LIKENESS_WORDS = frozenset(_LEXICON["likeness_words"].split())
 QUALIFIERS = frozenset(_LEXICON["qualifiers"].split())

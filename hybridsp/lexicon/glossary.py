@@ -2,21 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate, chain
 
-from hybridsp.lexicon.general import FUNCTION_WORDS
+from hybridsp.lexicon.general import FUNCTION_WORDS, SHARED_WORDS
 from hybridsp.lexicon.question import FIRM_MATCHES, GUESSED_MATCHES, Question
+from hybridsp.lexicon.tokens import Token
 
 Glosses = Mapping[str, str]
-"""An English word for each folded word of another language."""
+"""An English word for each folded word of another language, or a compound's two halves."""
 
 _LEAST_ENGLISH_SHARE = 0.2
+_LEAST_OWN_SHARE = 0.2
 _SHORTEST_STEM = 5
 _LONGEST_ENDING = 2
 
 
 def is_english(questions: Sequence[Question]) -> bool:
     words = [token.word for question in questions for token in question.tokens]
-    return sum(word in FUNCTION_WORDS for word in words) >= _LEAST_ENGLISH_SHARE * len(words)
+    closed = [word for word in words if word in FUNCTION_WORDS]
+    own = sum(word not in SHARED_WORDS for word in closed)
+    return len(closed) >= _LEAST_ENGLISH_SHARE * len(words) and own >= _LEAST_OWN_SHARE * len(
+        closed
+    )
 
 
 def unnamed(question: Question) -> list[int]:
@@ -35,18 +42,37 @@ class Glossary:
     def apply(self, question: Question) -> Question:
         if not self.glosses:
             return question
-        tokens, glossed = list(question.tokens), set()
-        for place in unnamed(question):
-            if gloss := self._gloss(tokens[place].word):
-                tokens[place] = tokens[place]._replace(word=gloss, foreign=tokens[place].word)
-                glossed.add(place)
-        # A word of the language is hardly a name misspelled.
+        free = unnamed(question)
+        groups = [
+            self._glossed(token) if place in free else [token]
+            for place, token in enumerate(question.tokens)
+        ]
+        starts = [0, *accumulate(map(len, groups))]
+        is_known = [any(token.foreign for token in group) for group in groups]
         mentions = (
-            m
+            replace(m, start=starts[m.start], end=starts[m.end])
             for m in question.mentions
-            if m.match not in GUESSED_MATCHES or not glossed.issuperset(range(m.start, m.end))
+            # A word of the language is hardly a name misspelled.
+            if m.match not in GUESSED_MATCHES or not all(is_known[m.start : m.end])
         )
-        return replace(question, tokens=tuple(tokens), mentions=tuple(mentions))
+        return Question(question.text, tuple(chain.from_iterable(groups)), tuple(mentions))
+
+    def _glossed(self, token: Token) -> list[Token]:
+        gloss = self._gloss(token.word)
+        if gloss is None:
+            return [token]
+        first, _, second = gloss.partition(" ")
+        if not second:
+            return [token._replace(word=gloss, foreign=token.word)]
+        cut = max(1, len(token.text) - len(second))
+        return [
+            self._half(first, token.text[:cut], token.start),
+            self._half(second, token.text[cut:], token.start + cut),
+        ]
+
+    def _half(self, word: str, text: str, start: int) -> Token:
+        gloss = self.glosses.get(word, word)
+        return Token(text, word if " " in gloss else gloss, start, start + len(text), word)
 
     def _gloss(self, word: str) -> str | None:
         """That of the word, or else of the nearest word that differs only in its ending."""

@@ -20,7 +20,7 @@ from hybridsp.training.parallel import map_in_chunks
 _L2 = 0.2
 _FIRST_L2 = 1.5
 
-_BEAM = Beam(width=40, margin=14.0)
+TRAINING_BEAM = Beam(width=40, margin=14.0)
 _WIDE_BEAM = Beam(width=150, margin=22.0)
 _RETRIED_SHARE = 0.06
 _MIN_RETRIES = 24
@@ -78,7 +78,7 @@ class DcsTrainer:
         title = f"DCS round {self._rounds}"
         # A mastered lesson's candidates stay in the fit, but a new search would add little.
         due = [place for place in range(size) if not self._studies[place].is_mastered]
-        found = self._search(due, _BEAM, title)
+        found = self._search(due, TRAINING_BEAM, title)
         failed = [place for place in found if self._is_worth_a_retry(self._studies[place])]
         retried = self._random.sample(failed, min(len(failed), _max_retries(size)))
         self._retries.update(self._studies[place].lesson.question.text for place in retried)

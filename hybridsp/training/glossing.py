@@ -1,81 +1,51 @@
-"""Guessing an English word for each word of questions in another language.
-
-A multilingual sentence encoder places a content word near its translation. It places function words
-all in one spot, so those are told apart by the embeddings that it starts from.
-"""
+"""Making a glossary for the words of training questions that are not in English."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, compress, starmap
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain
 
-import torch
-from torch import Tensor
-from torch.nn.functional import normalize
-
+from hybridsp.folding import fold
 from hybridsp.lexicon import Source, Triggers
-from hybridsp.lexicon.general import (
-    DEGREES,
-    FUNCTION_WORDS,
-    OPENERS,
-    OPERATOR_PHRASES,
-)
+from hybridsp.lexicon.general import DEGREES, FUNCTION_WORDS, OPENERS, OPERATOR_PHRASES
 from hybridsp.lexicon.glossary import Glosses, unnamed
 from hybridsp.lexicon.phrasing import QUESTION_WORDS
-from hybridsp.lexicon.thesaurus import listed_words
+from hybridsp.lexicon.thesaurus import base, listed_words
 from hybridsp.logic.trees import Builtin
-from hybridsp.neural.pretrained import PretrainedEncoder, fetch
-from hybridsp.neural.vocabulary import Vocabulary
+from hybridsp.neural.translation import Guess, Translator
 from hybridsp.progress import log
 from hybridsp.training.lessons import Lesson
 
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-_CLOSED = sorted(
-    word for word in {*FUNCTION_WORDS, *QUESTION_WORDS} if len(word) > 1 or word == "a"
-)
-_LEAST_LIKENESS = 0.6
-_LEAST_EMPTINESS = 0.55
-_LEAD_OVER_EMPTINESS = 0.1
-_LEAST_EMBEDDING_LIKENESS = 0.4
-_LEAST_CLOSED_LIKENESS = 0.25
-_SHARE_OF_A_COMMON_WORD = 0.03
-_LEAST_LIKENESS_OF_A_NEGATION = 0.8
-_MAX_SYNONYMS = 3
+_CLOSED = sorted(w for w in {*FUNCTION_WORDS, *QUESTION_WORDS} if len(w) > 1 or w == "a")
 _IDLE_WORD = "so"
+_SHARE_OF_A_COMMON_WORD = 0.03
 _PLAIN_NEGATIONS = {"no", "non", "not", "never", "without"}
+_LIKENESS_OF_A_SURE_GUESS = 0.78
+_UMLAUTS = {"ae": "ä", "oe": "ö", "ue": "ü"}
+_MAX_SYNONYMS = 3
+_SHORTEST_HALF = 4
 _WORDLIKE = re.compile(r".+[aeiouy].+|[aeiouy]...+")
-_NONSENSE = ("gurq", "vlopst", "eknu", "zwarfle", "ibbet", "thrund", "oosk", "plimet")
-_WORD_START = "▁"
-
-
-class _Guess(NamedTuple):
-    likeness: float
-    word: str
 
 
 def glosses_for(lessons: Sequence[Lesson], triggers: Triggers) -> dict[str, str]:
     """A word that the encoder does not know, or that names a predicate as it is, gets none."""
-    log.info("The questions are not English: glossing their words with %s", MULTILINGUAL_ENCODER)
+    log.info("The questions are not English: glossing their words")
     spellings = Counter(chain.from_iterable(_spellings(lesson, triggers) for lesson in lessons))
-    counts: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
     usual: dict[str, str] = {}
     for (word, spelling), count in spellings.most_common():
-        counts[word] += count
+        uses[word] += count
         usual.setdefault(word, spelling)
-    if not usual:
-        return {}
-    common = [counts[word] >= _SHARE_OF_A_COMMON_WORD * len(lessons) for word in usual]
-    found = _Translator(_english(triggers)).translate(list(usual.values()), common)
-    glosses = _without_hubs({w: gloss for w, gloss in zip(usual, found, strict=True) if gloss})
-    return glosses | dict(_openers(lessons, glosses, counts))
-
-
-def _without_hubs(glosses: Glosses) -> dict[str, str]:
-    """A content word that many unlike words are nearest to is near them by chance."""
-    initials = Counter(gloss for gloss, _ in {(gloss, word[0]) for word, gloss in glosses.items()})
-    return {w: g for w, g in glosses.items() if g in _CLOSED or initials[g] <= _MAX_SYNONYMS}
+    compounds = {word: halves for word in usual if (halves := _halves(usual[word], usual))}
+    usual = {fold(half): half for halves in compounds.values() for half in halves} | usual
+    common = {word for word in uses if uses[word] >= _SHARE_OF_A_COMMON_WORD * len(lessons)}
+    glosses = _translated(usual, common, Translator(_content_words(triggers), _CLOSED))
+    for word, halves in compounds.items():
+        # Its halves say more than no gloss does, or than a gloss of just one of them.
+        said = [base(glosses.get(part, "")) for part in (word, *map(fold, halves))]
+        if said[0] in said[1:] if said[0] else all(said[1:]):
+            glosses[word] = " ".join(map(fold, halves))
+    return glosses | dict(_openers(lessons, glosses, uses))
 
 
 def _spellings(lesson: Lesson, triggers: Triggers) -> Iterator[tuple[str, str]]:
@@ -85,23 +55,71 @@ def _spellings(lesson: Lesson, triggers: Triggers) -> Iterator[tuple[str, str]]:
     own = {place for trigger in naming for place in range(trigger.start, trigger.end)}
     for place in unnamed(question):
         token = question.tokens[place]
-        if place not in own and token.word.isalpha():
+        if place not in own and not any(map(str.isdigit, token.word)):
             yield token.word, token.text if place else token.text.lower()
 
 
-def _english(triggers: Triggers) -> list[str]:
-    """The content words that mean something to the lexicon, or to these facts."""
+def _halves(spelling: str, known: Container[str]) -> tuple[str, str] | None:
+    """Of a compound, one half of which is a word of the questions. An "s" may join the two."""
+    splits = []
+    for cut in range(_SHORTEST_HALF, len(spelling) - _SHORTEST_HALF + 1):
+        first, second = spelling[:cut], spelling[cut:]
+        if fold(first) in known and fold(second) not in known:
+            second = second.removeprefix("s")
+        letters = sum(len(half) for half in (first, second) if fold(half) in known)
+        if letters and len(second) >= _SHORTEST_HALF:
+            splits.append((letters, first, second.capitalize() if spelling.istitle() else second))
+    return max(splits)[1:] if splits else None
+
+
+def _translated(
+    spellings: Mapping[str, str], common: Container[str], translator: Translator
+) -> dict[str, str]:
+    tried = sorted({other for typed in spellings.values() for other in _respellings(typed)})
+    translations = dict(zip(tried, translator.translate(tried), strict=True))
+    guesses = {}
+    for word, typed in spellings.items():
+        guess, is_empty = translations[typed]
+        if is_empty and word in common:
+            guess = Guess(1.0, _IDLE_WORD)
+        elif guess is None or guess.word not in _CLOSED:
+            others = (translations[other].guess for other in _respellings(typed))
+            guess = max(filter(_is_sure, filter(None, others)), default=guess)
+        if guess:
+            guesses[word] = guess
+    return _trusted(guesses)
+
+
+def _respellings(typed: str) -> set[str]:
+    """The encoder needs the capitals and umlauts that many people do not type."""
+    dotted = re.sub("[aou]e", lambda pair: _UMLAUTS[pair[0]], typed)
+    return {
+        form for w in (typed, dotted, dotted.replace("ss", "ß")) for form in (w, w.capitalize())
+    }
+
+
+def _trusted(guesses: Mapping[str, Guess]) -> dict[str, str]:
+    """A false "not" is costly, and a word that many unlike words are near is so by chance."""
+    initials = Counter(gloss for gloss, _ in {(g.word, word[0]) for word, g in guesses.items()})
+    hubs = {gloss for gloss, count in initials.items() if count > _MAX_SYNONYMS}
+    suspects = hubs.difference(_CLOSED) | _PLAIN_NEGATIONS
+    return {word: g.word for word, g in guesses.items() if g.word not in suspects or _is_sure(g)}
+
+
+def _is_sure(guess: Guess) -> bool:
+    return guess.likeness >= _LIKENESS_OF_A_SURE_GUESS
+
+
+def _content_words(triggers: Triggers) -> list[str]:
+    """Those that mean something to the lexicon, or to these facts."""
     names = {word for own in triggers.vocabulary.names.values() for name in own for word in name}
+    plurals = {f"{word[:-1]}ies" if word.endswith("y") else f"{word}s" for word in names}
     operators = {phrase[0] for phrase in OPERATOR_PHRASES if len(phrase) == 1}
-    words = {*names, *map(_plural, names), *operators, *DEGREES, *listed_words(), "many", "much"}
-    # Contractions and abbreviations are mere noise to the encoder, and a false "not" is costly.
     negations = {word for word in operators if Builtin.NO in OPERATOR_PHRASES[word,]}
-    words -= {*_CLOSED, *(negations - _PLAIN_NEGATIONS)}
-    return sorted(w for w in words if w.isalpha() and (w in negations or _WORDLIKE.fullmatch(w)))
-
-
-def _plural(word: str) -> str:
-    return f"{word[:-1]}ies" if word.endswith("y") else f"{word}s"
+    words = {*names, *plurals, *operators, *DEGREES, *listed_words(), "many", "much"}
+    # Contractions and abbreviations are mere noise to the encoder.
+    kept = {w for w in words - {*_CLOSED, *negations} if w.isalpha() and _WORDLIKE.fullmatch(w)}
+    return sorted(kept | _PLAIN_NEGATIONS)
 
 
 def _openers(
@@ -118,66 +136,3 @@ def _openers(
             yield word, "what"
         elif usual is float and gloss == _IDLE_WORD and 2 * counts.total() > uses[word]:
             yield word, "how"
-
-
-class _Translator:
-    def __init__(self, english: Sequence[str]) -> None:
-        transformer, tokenizer = fetch(MULTILINGUAL_ENCODER)
-        self._encoder = PretrainedEncoder(Vocabulary(tokenizer=tokenizer), transformer).eval()
-        meanings = normalize(self._encoder.meanings(english))
-        self._centre = meanings.mean(0)
-        self._emptiness = normalize(self._meanings(_NONSENSE).mean(0), dim=0)
-        meanings = normalize(meanings - self._centre)
-        # An English word that means nothing to the encoder would attract all others that do not.
-        is_known = meanings @ self._emptiness < _LEAST_EMPTINESS
-        self._english, self._targets = list(compress(english, is_known)), meanings[is_known]
-
-    def translate(self, words: Sequence[str], is_common: Sequence[bool]) -> list[str | None]:
-        meanings = self._meanings(words)
-        rows = zip(
-            map(self._is_whole, words),
-            is_common,
-            (meanings @ self._emptiness).tolist(),
-            _nearest(meanings @ self._targets.T, self._english),
-            self._by_embedding(words, self._english),
-            self._by_embedding(words, _CLOSED),
-            strict=True,
-        )
-        return list(starmap(_choose, rows))
-
-    def _meanings(self, words: Sequence[str]) -> Tensor:
-        return normalize(normalize(self._encoder.meanings(words)) - self._centre)
-
-    def _by_embedding(self, words: Sequence[str], english: Sequence[str]) -> list[_Guess]:
-        whole = list(filter(self._is_whole, english))
-        return _nearest(self._encoder.plain(words) @ self._encoder.plain(whole).T, whole)
-
-    def _is_whole(self, word: str) -> bool:
-        """Only a word of one piece has an embedding of its own. Function words are such."""
-        pieces = self._encoder.tokenizer.encode(word, add_special_tokens=False).tokens
-        return sum(piece != _WORD_START for piece in pieces) == 1
-
-
-def _choose(
-    is_whole: bool,
-    is_common: bool,
-    emptiness: float,
-    by_meaning: _Guess,
-    by_embedding: _Guess,
-    closed: _Guess,
-) -> str | None:
-    if is_whole and closed.likeness >= max(by_embedding.likeness, _LEAST_CLOSED_LIKENESS):
-        return closed.word
-    least = (
-        _LEAST_LIKENESS_OF_A_NEGATION if by_meaning.word in _PLAIN_NEGATIONS else _LEAST_LIKENESS
-    )
-    if by_meaning.likeness >= max(least, emptiness + _LEAD_OVER_EMPTINESS):
-        return by_meaning.word
-    if is_whole and by_embedding.likeness >= _LEAST_EMBEDDING_LIKENESS:
-        return by_embedding.word
-    return _IDLE_WORD if is_whole and is_common and emptiness >= _LEAST_EMPTINESS else None
-
-
-def _nearest(likeness: Tensor, words: Sequence[str]) -> list[_Guess]:
-    values, places = (part.tolist() for part in torch.max(likeness, dim=1))
-    return [_Guess(value, words[place]) for value, place in zip(values, places, strict=True)]

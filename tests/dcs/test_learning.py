@@ -25,7 +25,9 @@ def test_answers_alone_teach_words_that_no_name_suggests(library_model, library_
 def test_operator_words_are_learned_in_another_language(library_facts, tmp_path, caplog):
     data = library.write_examples(tmp_path / "de.jsonl", library.examples(library.SEEN, "German"))
     with caplog.at_level(logging.INFO, "hybridsp"):
-        parser = hybridsp.train(data, supervision="answers", kb=library_facts, parser="dcs")
+        parser = hybridsp.train(
+            data, supervision="answers", kb=library_facts, parser="dcs", network="gru"
+        )
     assert hybridsp.evaluate(parser, unseen(tmp_path, "German")).accuracy == 1
     assert parser.parse("Wieviele Bücher schrieb Finn Recto?").form.startswith("count(")
     assert "a right candidate for 30 of 30" in caplog.messages[-1]
@@ -36,6 +38,7 @@ def test_the_model_depends_on_neither_the_cores_nor_the_hash_seed(library_facts,
     data = library.write_examples(tmp_path / "train.jsonl", rows)
     for count in ("1", "2"):
         options = ["--supervision", "answers", "--parser", "dcs", "--kb", library_facts]
+        options += ["--network", "gru"]
         subprocess.run(
             [
                 sys.executable,

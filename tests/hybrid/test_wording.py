@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 
 from hybridsp.hybrid.wording import distances
+from hybridsp.lexicon import Linker
+
+link = Linker(None).link
 
 
 def likeness(these, those):
@@ -11,10 +14,10 @@ def likeness(these, those):
 
 def test_a_like_word_counts_in_part_and_function_words_not_at_all():
     wordings = ["the settlement of Utah", "a city of Utah", "the long rivers of Utah", "the"]
-    found = distances("What are the settlements of Utah?", wordings, likeness)
+    found = distances(link("What are the settlements of Utah?"), wordings, likeness)
     assert np.array(found) == pytest.approx(np.array([(0, 0), (0.25, 0.25), (1, 2), (2, 0)]))
 
 
 def test_either_side_may_be_empty():
-    assert distances("What is the", ["a city"], likeness) == [(0, 1)]
-    assert distances("cities", [], likeness) == []
+    assert distances(link("What is the"), ["a city"], likeness) == [(0, 1)]
+    assert distances(link("cities"), [], likeness) == []

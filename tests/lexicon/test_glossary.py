@@ -1,0 +1,47 @@
+from hybridsp.lexicon import Linker, Match
+from hybridsp.lexicon.glossary import is_english
+
+
+def words(question):
+    return " ".join(token.word for token in question.tokens)
+
+
+def test_a_token_takes_its_gloss_and_keeps_its_text_and_stem(bundled_kb):
+    (token,) = Linker(bundled_kb, {"flusse": "rivers"}).link("Flüsse").tokens
+    assert (token.text, token.word, token.stem) == ("Flüsse", "rivers", "fluss")
+
+
+def test_another_ending_finds_the_gloss_and_a_compound_does_not(bundled_kb):
+    linker = Linker(bundled_kb, {"kleinste": "smallest", "der": "the"})
+    assert words(linker.link("kleinsten kleinstadtleben derb")) == "smallest kleinstadtleben derb"
+
+
+def test_a_compound_becomes_two_words_and_later_mentions_move(bundled_kb):
+    glosses = {"grossstadte": "gross stadte", "gross": "big", "stadte": "cities"}
+    question = Linker(bundled_kb, glosses).link("Großstädte in Utah")
+    assert words(question) == "big cities in utah"
+    assert [token.text for token in question.tokens[:2]] == ["Groß", "städte"]
+    assert {question.phrase(m.start, m.end) for m in question.mentions} >= {"utah"}
+
+
+def test_the_words_of_a_name_are_not_glossed(bundled_kb):
+    linker = Linker(bundled_kb, {"los": "the", "rios": "rivers"})
+    assert words(linker.link("los ríos de Los Angeles")) == "the rivers de los angeles"
+
+
+def test_a_glossed_word_is_no_misspelled_name(bundled_kb):
+    def typos(glosses):
+        return [
+            m
+            for m in Linker(bundled_kb, glosses).link("Where is Pensylvania?").mentions
+            if m.match is Match.TYPO
+        ]
+
+    assert typos({})
+    assert not typos({"pensylvania": "city"})
+
+
+def test_english_is_told_by_its_function_words(bundled_kb):
+    link = Linker(bundled_kb).link
+    assert is_english([link("Which rivers are in Utah?")])
+    assert not is_english([link("Was fließt in Utah?")])
