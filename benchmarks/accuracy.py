@@ -18,8 +18,10 @@ from timing import print_header, print_row
 from hybridsp import KnowledgeBase
 from hybridsp.data import read_examples
 from hybridsp.lexicon import Linker, Match
+from hybridsp.resources import BUNDLED_FACTS
 
 PROTOTYPES = Path(__file__).with_name("geoquery_prototypes.tsv")
+LANGUAGES = ("english", "german", "spanish", "turkish")
 OVERNIGHT = ("basketball", "calendar", "housing", "restaurants", "socialnetwork")
 
 
@@ -49,6 +51,10 @@ def all_runs(data: Path) -> Iterator[Run]:
     yield on_facts("clarke-dcs-plain", geobase, clarke, dcs)
     yield on_facts("clarke-dcs-prototypes", geobase, clarke, prototypes)
     yield on_facts("enciphered-dcs", geobase, enciphered(clarke, geobase), dcs)
+    for language in LANGUAGES:
+        yield on_facts(f"language-{language}", BUNDLED_FACTS, translated(language), dcs)
+    unglossed = (*dcs, "--network", "gru")
+    yield on_facts("unglossed-spanish", BUNDLED_FACTS, translated("spanish"), unglossed)
     for parser, options in (("dcs", dcs), ("hybrid", answers)):
         yield on_facts(f"metaqa-{parser}", data / "metaqa" / "kb.txt", data / "metaqa", options)
         for domain in OVERNIGHT:
@@ -65,6 +71,24 @@ def split(geoquery: Path, name: str) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for part, ids in json.loads((geoquery / "splits.json").read_text())[name].items():
         (folder / f"{part}.jsonl").write_text("".join(by_id[id_] for id_ in ids), encoding="utf-8")
+    return folder
+
+
+def translated(language: str) -> Path:
+    """The bundled examples in one language. Every third is for testing."""
+    examples = read_examples(BUNDLED_FACTS.with_name("examples.jsonl"))
+    questions = [example.question for example in examples]
+    if language != "english":
+        path = Path(__file__).with_name("languages") / f"{language}.txt"
+        questions = path.read_text(encoding="utf-8").splitlines()
+    parts = {"train": "", "test": ""}
+    for number, (question, example) in enumerate(zip(questions, examples, strict=True)):
+        row = json.dumps({"question": question, "answer": example.answer})
+        parts["train" if number % 3 else "test"] += row + "\n"
+    folder = RUNS / "splits" / language
+    folder.mkdir(parents=True, exist_ok=True)
+    for part, text in parts.items():
+        (folder / f"{part}.jsonl").write_text(text, encoding="utf-8")
     return folder
 
 
