@@ -93,11 +93,13 @@ class Triggers:
 
     def _phrases(self, question: Question) -> Iterator[Trigger]:
         spoken = tuple(token.word for token in question.tokens)
-        bases = tuple(map(base, spoken))
+        unglossed = tuple(token.foreign or token.word for token in question.tokens)
+        wordings = [tuple(map(base, said)) for said in dict.fromkeys((spoken, unglossed))]
         for start in range(len(spoken)):
             for end in range(start + 1, min(start + self._longest, len(spoken)) + 1):
-                for head in self._named.get(bases[start:end], ()):
-                    yield Trigger(start, end, head, Source.NAME)
+                for bases in wordings:
+                    for head in self._named.get(bases[start:end], ()):
+                        yield Trigger(start, end, head, Source.NAME)
                 for operator in _general_operators(spoken[start:end]):
                     yield Trigger(start, end, operator, Source.GENERAL)
                     if self.vocabulary.opposite_measures(PLAIN_ADJECTIVES.get(spoken[end - 1], "")):

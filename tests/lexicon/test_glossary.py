@@ -1,5 +1,6 @@
-from hybridsp.lexicon import Linker, Match
+from hybridsp.lexicon import Linker, Match, Source, Triggers
 from hybridsp.lexicon.glossary import is_english
+from hybridsp.logic.trees import Predicate
 
 
 def words(question):
@@ -39,6 +40,12 @@ def test_a_glossed_word_is_no_misspelled_name(bundled_kb):
 
     assert typos({})
     assert not typos({"pensylvania": "city"})
+
+
+def test_a_prototype_phrase_still_triggers_once_its_words_are_glossed(bundled_kb):
+    question = Linker(bundled_kb, {"liegt": "lies", "am": "am"}).link("Was liegt neben Utah?")
+    listed = Triggers(bundled_kb, {"border": ["liegt neben"]}).listed(question)
+    assert (1, 3, Predicate("border", 2), Source.NAME) in listed
 
 
 def test_english_is_told_by_its_function_words(bundled_kb):
