@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from functools import partial
-from os import PathLike
 
+from hybridsp.api.examples import ExampleSource, open_examples
 from hybridsp.api.knowledge import KnowledgeSource, StrPath
 from hybridsp.api.parsing import Parser
-from hybridsp.data import Example, read_examples, read_paraphrases
+from hybridsp.data import Example, read_paraphrases
 from hybridsp.errors import HybridspError, InexpressibleError, QuestionError
 from hybridsp.evaluation import Failure, FormMark, Mark, Report
 from hybridsp.hybrid import Model, Status, ranking
-from hybridsp.hybrid.candidates import checked
+from hybridsp.hybrid.candidates import denotation_of
 from hybridsp.logic.templates import question_type
 from hybridsp.logic.terms import Term
 from hybridsp.notation import write
@@ -21,7 +21,7 @@ from hybridsp.training.lessons import Lesson
 
 def evaluate(
     model: Parser | StrPath | None,
-    data: StrPath | Sequence[Example],
+    data: ExampleSource,
     *,
     kb: KnowledgeSource | None = None,
     notation: str | None = None,
@@ -35,8 +35,7 @@ def evaluate(
     if isinstance(model, Parser) and kb is not None:
         raise HybridspError("a loaded parser has its facts; give kb to Parser.load instead")
     trained = (model if isinstance(model, Parser) else Parser.load(model, kb)).model
-    examples = read_examples(data) if isinstance(data, str | PathLike) else data
-    if not examples:
+    if not (examples := open_examples(data)):
         raise HybridspError("there are no examples")
     pairs = read_paraphrases(paraphrases) if paraphrases else []
     notation = notation or trained.notation
@@ -90,7 +89,7 @@ class _Marker:
     def _is_right(self, lesson: Lesson, form: Term) -> bool:
         if lesson.answer is None or self._kb is None:
             return form == lesson.form
-        denotation = checked(form, {}, self._model.grounding.executor).denotation
+        denotation = denotation_of(form, self._model.grounding.executor)
         return denotation is not None and lesson.answer.matches(denotation.items())
 
     def _failure(self, lesson: Lesson, best: Term | None, forms: Sequence[Term]) -> Failure | None:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from hybridsp.api.examples import ExampleSource, open_examples
 from hybridsp.api.knowledge import KnowledgeSource, StrPath, open_kb
 from hybridsp.api.options import NETWORK_PARTS, NETWORKS, PARSERS, SUPERVISIONS, require
 from hybridsp.api.parsing import Parser
-from hybridsp.data import Example, read_examples, read_paraphrases, read_schema
+from hybridsp.data import read_paraphrases, read_schema
 from hybridsp.errors import TrainingError
 from hybridsp.hybrid import folder
 from hybridsp.hybrid.model import Grounding
@@ -20,13 +21,10 @@ from hybridsp.notation import NOTATIONS
 from hybridsp.progress import log
 from hybridsp.remote.server import searching
 from hybridsp.training import preparation, side_data
-from hybridsp.training.lessons import Lesson
 from hybridsp.training.network import NetworkPlan
 from hybridsp.training.network.workers import Workers
 from hybridsp.training.parallel import on_cluster
 from hybridsp.training.pipeline import proposers_of, train_model
-
-ExampleSource = StrPath | Sequence[Example]
 
 
 def train(
@@ -60,7 +58,7 @@ def train(
     settings = _network_settings(network, encoder, word_vectors, without)
     if output is not None:
         folder.check_destination(Path(output))
-    if not (examples := _examples(data)):
+    if not (examples := open_examples(data)):
         raise TrainingError("there are no examples")
     facts, has_forms = open_kb(kb), supervision == "forms"
     proposers = proposers_of(parser, has_forms=has_forms, has_facts=facts is not None)
@@ -78,12 +76,14 @@ def train(
     else:
         lessons = preparation.from_answers(examples, grounding)
     if grounding.triggers and settings.encoder and not is_english([x.question for x in lessons]):
-        grounding, lessons = _glossed(grounding, lessons)
+        from hybridsp.training.glossing import glossed  # transformers takes seconds to import
+
+        grounding, lessons = glossed(grounding, lessons)
     files = [paraphrases] if isinstance(paraphrases, str | PathLike) else paraphrases
     plan = NetworkPlan(
         settings,
         side_data.schema_predicates(read_schema(schema), lessons) if schema else (),
-        side_data.auxiliary_examples(_examples(auxiliary or ()), grounding.linker),
+        side_data.auxiliary_examples(open_examples(auxiliary or ()), grounding.linker),
         side_data.nearest_pairs(
             [pair for file in files for pair in read_paraphrases(file)], lessons, grounding.linker
         ),
@@ -100,25 +100,6 @@ def train(
         shutil.rmtree(plan.checkpoints, ignore_errors=True)
         log.info("Saved the model to %s", output)
     return Parser(model)
-
-
-def _glossed(grounding: Grounding, lessons: Sequence[Lesson]) -> tuple[Grounding, list[Lesson]]:
-    from hybridsp.training.glossing import glosses_for  # transformers takes seconds to import
-
-    assert grounding.triggers
-    try:
-        glosses = glosses_for(lessons, grounding.triggers)
-    except TrainingError as error:
-        cause = str(error).splitlines()[0]
-        log.warning("The words must be learned with no glosses, and so less well: %s", cause)
-        return grounding, list(lessons)
-    grounding = Grounding(grounding.kb, grounding.prototypes, glosses)
-    apply = grounding.linker.glossary.apply
-    return grounding, [replace(lesson, question=apply(lesson.question)) for lesson in lessons]
-
-
-def _examples(source: ExampleSource) -> Sequence[Example]:
-    return read_examples(source) if isinstance(source, str | PathLike) else source
 
 
 def _checkpoint_folder(output: Path) -> Path:

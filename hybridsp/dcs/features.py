@@ -21,6 +21,7 @@ from hybridsp.scoring import Feature
 LEFT, RIGHT, SAME = "left", "right", "same"
 SIDES = (LEFT, RIGHT, SAME)
 
+_SETS = (Channel.DIRECT, Channel.TRACED)
 _SPECIFIC = frozenset(
     """
     TriggerName TriggerPred TriggerStem MatchPred Pred Before After SkipWord SkipPair Trace
@@ -147,9 +148,6 @@ def offer_features(child: Shape, offer: Offer) -> Iterator[Feature]:
     if offer.other:
         yield ("Other",)
         yield "OtherPred", below
-
-
-_SETS = (Channel.DIRECT, Channel.TRACED)
 
 
 def trace_features(trace: Sequence[Step]) -> Iterator[Feature]:

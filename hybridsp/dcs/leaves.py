@@ -6,7 +6,7 @@ from itertools import product
 
 from hybridsp.dcs.derivation import Derivation, Leaf
 from hybridsp.dcs.features import TriggerFeatures, mention_features, nominal_features
-from hybridsp.dcs.shapes import CONSTANT, Role, Shape, image, symbol
+from hybridsp.dcs.shapes import CONSTANT, Role, Shape, image, symbol, under
 from hybridsp.dcs.world import AbstractWorld
 from hybridsp.lexicon import Match, Mention, Source, Trigger
 from hybridsp.lexicon.general import (
@@ -32,11 +32,6 @@ _LIMITS = range(2, 101)
 
 _Reading = tuple[Leaf, Shape, int]
 """With the hash of its meaning."""
-
-
-def under(step: int, child: int) -> int:
-    """The meaning of a step with its argument, whether a word triggered the step or not."""
-    return step + hash((step, child))
 
 
 class Leaves:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from hybridsp.dcs.features import LEFT, RIGHT
+from hybridsp.dcs.features import LEFT, RIGHT, SAME
 from hybridsp.dcs.grammar import Rule
 from hybridsp.dcs.shapes import Pending
 from hybridsp.lexicon import Match, Source
@@ -84,7 +84,7 @@ PRIOR = Weights(
         ("Rel", Rule.RANK_COUNT, RIGHT): -0.5,
         ("Rel", Rule.RANK_TOTAL, RIGHT): -0.5,
         ("Rel", Rule.RANK_TOTAL, LEFT): -0.5,
-        ("Rel", Rule.RANK_TOTAL, "same"): -2.0,
+        ("Rel", Rule.RANK_TOTAL, SAME): -2.0,
         ("Rel", Rule.SUMMARISE, LEFT): -2.0,
         ("Rel", Rule.ALTERNATIVE, LEFT): -4.0,
         ("Rel", Rule.AGGREGATE, LEFT): -1.0,

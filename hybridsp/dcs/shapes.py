@@ -15,7 +15,6 @@ from hybridsp.logic.trees import Predicate
 Pairs = tuple[tuple[int, int], ...]
 """The sorts that a relation pairs: of what it denotes, and of its argument."""
 
-
 CONSTANT = "#"
 """Begins the label of a constant, which its sort ends."""
 
@@ -106,6 +105,11 @@ class Step(NamedTuple):
 def symbol(name: str) -> int:
     """A hash that, unlike Python's own, is the same in every process."""
     return hash((crc32(name.encode(errors="replace")), len(name)))
+
+
+def under(step: int, child: int) -> int:
+    """The meaning of a step with its argument, whether a word triggered the step or not."""
+    return step + hash((step, child))
 
 
 def inverse(label: str) -> str:

@@ -17,9 +17,8 @@ from hybridsp.dcs.features import (
     trace_features,
 )
 from hybridsp.dcs.grammar import Channel, Grammar, Offer, Rule, Slot
-from hybridsp.dcs.leaves import under
 from hybridsp.dcs.ports import COLUMNS, Floats
-from hybridsp.dcs.shapes import Shape, symbol
+from hybridsp.dcs.shapes import Shape, symbol, under
 from hybridsp.scoring import Weights
 
 _SORT_BITS = 48  # what a float holds exactly, with room to spare

@@ -128,9 +128,8 @@ class Fragment:
 
 
 def _spliced(last: Question, old: Alignment | Trigger, new: Question, start: int, end: int) -> str:
-    words = new.text[new.tokens[start].start : new.tokens[end - 1].end]
     before, after = last.tokens[old.start].start, last.tokens[old.end - 1].end
-    return last.text[:before] + words + last.text[after:]
+    return last.text[:before] + new.typed(start, end) + last.text[after:]
 
 
 def _are_alike(old: Trigger, new: Trigger) -> bool:

@@ -14,7 +14,7 @@ from hybridsp.dialogue.referents import Context, Referent, name_of
 from hybridsp.errors import QuestionError
 from hybridsp.hybrid import Model, Reading, Status
 from hybridsp.hybrid.alignment import named_constants
-from hybridsp.hybrid.candidates import Candidate, checked
+from hybridsp.hybrid.candidates import Candidate, checked, denotation_of
 from hybridsp.hybrid.model import Parse
 from hybridsp.lexicon import Question, Source, Trigger
 from hybridsp.logic.canonical import canonical
@@ -163,7 +163,7 @@ class Interpreter:
 
     def _is_a(self, referent: Referent, class_name: str) -> bool:
         claim = Atom(class_name, (Const(referent.sample),))
-        return True in (checked(claim, {}, self.model.grounding.executor).denotation or ())
+        return True in (denotation_of(claim, self.model.grounding.executor) or ())
 
 
 def _narrowed(referent: Referent, class_name: str, form: Term) -> Term | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hybridsp.lexicon import Match, Question, Token
 from hybridsp.lexicon.general import FUNCTION_WORDS
+from hybridsp.lexicon.question import places_of
 from hybridsp.resources import GRAMMARS
 
 _WORDS = tomllib.loads((GRAMMARS / "follow_ups.toml").read_text(encoding="utf-8"))
@@ -73,12 +74,7 @@ def is_fragment(question: Question) -> bool:
 
 
 def find_reference(question: Question) -> Reference | None:
-    named = {
-        place
-        for mention in question.mentions
-        if mention.match in (Match.EXACT, Match.CASELESS)
-        for place in range(mention.start, mention.end)
-    }
+    named = places_of(m for m in question.mentions if m.match in (Match.EXACT, Match.CASELESS))
     found = (_reference_at(question, at) for at in range(len(question.tokens)) if at not in named)
     return next(filter(None, found), None)
 

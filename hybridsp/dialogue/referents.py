@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from hybridsp.hybrid.candidates import checked
+from hybridsp.hybrid.candidates import denotation_of
 from hybridsp.hybrid.model import Grounding
 from hybridsp.logic.operators import is_op, one_of, op
 from hybridsp.logic.terms import (
@@ -98,7 +98,7 @@ def answer(context: Context, grounding: Grounding) -> Referent | None:
     if grounding.executor is None:
         named = topics(context, grounding)
         return Referent(named[0].sample, form, english, True) if named else None
-    denotation = checked(form, {}, grounding.executor).denotation
+    denotation = denotation_of(form, grounding.executor)
     match list(islice(denotation or (), 2)):
         case [Entity() | str() as only]:
             return Referent(only, None, name_of(only, grounding), True)

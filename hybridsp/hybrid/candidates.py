@@ -51,3 +51,8 @@ def checked(form: Term, sources: Mapping[str, Proposal], executor: Executor | No
         return Candidate(form, sources, executor.execute(form) if executor else None)
     except (FormError, BudgetError) as error:
         return Candidate(form, sources, rejection=str(error))
+
+
+def denotation_of(form: Term, executor: Executor | None) -> Denotation | None:
+    """None if there are no facts, or the form would be rejected."""
+    return checked(form, {}, executor).denotation

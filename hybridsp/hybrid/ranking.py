@@ -12,7 +12,7 @@ from hybridsp.kb.schema import Schema
 from hybridsp.lexicon import Question
 from hybridsp.logic.sorts import infer_sorts
 from hybridsp.logic.templates import question_type
-from hybridsp.logic.terms import Term, constants
+from hybridsp.logic.terms import Term
 from hybridsp.scoring import Feature, Weights, log_softmax
 
 if TYPE_CHECKING:
@@ -111,17 +111,6 @@ def choice_of(proposer: str, candidates: Iterable[Candidate]) -> Candidate | Non
     return rank(own, features, prior([proposer]))[0].best if own else None
 
 
-def used_words(question: Question, form: Term) -> set[int]:
-    """The positions of the words that name the form's constants."""
-    used = set(constants(form))
-    return {
-        place
-        for mention in question.mentions
-        if not used.isdisjoint(mention.values)
-        for place in range(mention.start, mention.end)
-    }
-
-
 def _answer_features(question: Question, candidate: Candidate, schema: Schema | None) -> Features:
     """The size and kind of the answer, beside the words that open the question."""
     if candidate.denotation is None or schema is None:
@@ -138,7 +127,7 @@ def _answer_features(question: Question, candidate: Candidate, schema: Schema | 
 
 
 def _mention_disagreement(question: Question, form: Term, assessment: Assessment) -> float:
-    used = used_words(question, form)
+    used = question.places_naming(form)
     return sum(abs((place in used) - p) for place, p in enumerate(assessment.mention_probabilities))
 
 

@@ -19,7 +19,7 @@ from hybridsp.lexicon.phrasing import (
     Asks,
     Phrasing,
 )
-from hybridsp.lexicon.question import Match, Mention
+from hybridsp.lexicon.question import Match, Mention, places_of
 from hybridsp.lexicon.thesaurus import base
 from hybridsp.lexicon.triggers import Source, Trigger, best_source
 from hybridsp.logic.operators import ORDERINGS, SUPERLATIVES, conjuncts
@@ -110,7 +110,7 @@ class Coverage:
     def left_out(self, parts: Parts, *, is_numeric: bool) -> list[int]:
         """The positions of the words, bar function words, for which the form has nothing."""
         phrasing = self.phrasing
-        covered = {p for mention in self.mentions(parts) for p in range(mention.start, mention.end)}
+        covered = places_of(self.mentions(parts))
         sorts = self._sort_names(parts)
         for place, triggers in enumerate(phrasing.suggestions):
             earlier = self._repetitions[place]
@@ -201,7 +201,7 @@ class Coverage:
         colour. "Ohio River" may still be the river Ohio.
         """
         used = self.mentions(parts)
-        spans = {place for mention in used for place in range(mention.start, mention.end)}
+        spans = places_of(used)
         classes = {Predicate(mention.sort.name, 1) for mention in used}
         return {
             place

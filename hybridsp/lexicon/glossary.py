@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, chain
 
 from hybridsp.lexicon.general import FUNCTION_WORDS, SHARED_WORDS
-from hybridsp.lexicon.question import FIRM_MATCHES, GUESSED_MATCHES, Question
+from hybridsp.lexicon.question import FIRM_MATCHES, GUESSED_MATCHES, Question, places_of
 from hybridsp.lexicon.tokens import Token
 
 Glosses = Mapping[str, str]
@@ -18,18 +18,17 @@ _LONGEST_ENDING = 2
 
 
 def is_english(questions: Sequence[Question]) -> bool:
+    """By their function words, of which some must be English alone, as "in" and "was" are not."""
     words = [token.word for question in questions for token in question.tokens]
     closed = [word for word in words if word in FUNCTION_WORDS]
     own = sum(word not in SHARED_WORDS for word in closed)
-    return len(closed) >= _LEAST_ENGLISH_SHARE * len(words) and own >= _LEAST_OWN_SHARE * len(
-        closed
-    )
+    has_enough = len(closed) >= _LEAST_ENGLISH_SHARE * len(words)
+    return has_enough and own >= _LEAST_OWN_SHARE * len(closed)
 
 
 def unnamed(question: Question) -> list[int]:
-    """The positions of the words that are surely no part of a constant."""
-    firm = (m for m in question.mentions if m.match in FIRM_MATCHES)
-    named = {place for mention in firm for place in range(mention.start, mention.end)}
+    """The positions of the words outside the firmly linked constants."""
+    named = places_of(m for m in question.mentions if m.match in FIRM_MATCHES)
     return [place for place in range(len(question.tokens)) if place not in named]
 
 
@@ -75,12 +74,12 @@ class Glossary:
         return Token(text, word if " " in gloss else gloss, start, start + len(text), word)
 
     def _gloss(self, word: str) -> str | None:
-        """That of the word, or else of the nearest word that differs only in its ending."""
+        """That of the word, or else of the first word that differs only in its ending."""
         if word in self.glosses:
             return self.glosses[word]
-        for cut in range(_LONGEST_ENDING + 1):
+        for cut in range(min(_LONGEST_ENDING, len(word) - _SHORTEST_STEM) + 1):
             start = word[: len(word) - cut]
-            for known, gloss in self.glosses.items() if len(start) >= _SHORTEST_STEM else ():
+            for known, gloss in self.glosses.items():
                 if known.startswith(start) and len(known) <= len(start) + _LONGEST_ENDING:
                     return gloss
         return None

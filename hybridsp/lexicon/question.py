@@ -1,9 +1,11 @@
 """A question as the proposers see it: its tokens, and the constants that they may name."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from hybridsp.lexicon.tokens import Token
+from hybridsp.logic.terms import Term, constants
 from hybridsp.logic.values import Sort, Value
 
 
@@ -38,6 +40,11 @@ class Mention:
     """For a quantity such as "5 minutes", the predicates in whose unit the value is given."""
 
 
+def places_of(mentions: Iterable[Mention]) -> set[int]:
+    """The positions of their words."""
+    return {place for mention in mentions for place in range(mention.start, mention.end)}
+
+
 @dataclass(frozen=True)
 class Question:
     text: str
@@ -46,3 +53,12 @@ class Question:
 
     def phrase(self, start: int, end: int) -> str:
         return " ".join(token.word for token in self.tokens[start:end])
+
+    def typed(self, start: int, end: int) -> str:
+        """Those words as the user wrote them, where `phrase` has them folded or glossed."""
+        return self.text[self.tokens[start].start : self.tokens[end - 1].end]
+
+    def places_naming(self, form: Term) -> set[int]:
+        """The positions of the words that name the form's constants."""
+        used = set(constants(form))
+        return places_of(m for m in self.mentions if not used.isdisjoint(m.values))

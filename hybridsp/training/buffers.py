@@ -9,14 +9,14 @@ from math import exp
 
 from hybridsp.dcs import DcsProposer
 from hybridsp.execution import Executor
-from hybridsp.hybrid.candidates import checked
+from hybridsp.hybrid.candidates import denotation_of
 from hybridsp.logic.terms import Term
 from hybridsp.neural.proposer import NeuralProposer
 from hybridsp.progress import log
 from hybridsp.proposal import Proposal
 from hybridsp.training.lessons import Lesson, symbols
-from hybridsp.training.network.batches import split
 from hybridsp.training.parallel import map_in_chunks
+from hybridsp.training.splits import split
 
 _CHART_K = 20
 _NETWORK_K = 5
@@ -52,9 +52,7 @@ def from_the_network(
 
 def credible(lesson: Lesson, proposals: Iterable[Proposal], executor: Executor) -> Buffer:
     """The likeliest right forms, less those that only add parts to a likelier one."""
-    right = [
-        p for p in proposals if lesson.reward(p.form, checked(p.form, {}, executor).denotation)
-    ]
+    right = [p for p in proposals if lesson.reward(p.form, denotation_of(p.form, executor))]
     least = _LEAST_PROBABILITY_IF_VAGUE if lesson.is_vague else _LEAST_PROBABILITY
     if sum(exp(proposal.log_probability) for proposal in right) < least:
         return ()

@@ -21,6 +21,7 @@ from hybridsp.ccg.templates import symbols_of
 from hybridsp.errors import TrainingError
 from hybridsp.execution import Executor
 from hybridsp.lexicon import Match, Question, Triggers
+from hybridsp.lexicon.question import places_of
 from hybridsp.logic.terms import Const
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.typecheck import type_of
@@ -56,10 +57,9 @@ def train_ccg(
     lessons: Sequence[Lesson],
     executor: Executor,
     triggers: Triggers,
-    seed: int = 0,
     start: CcgProposer | None = None,
 ) -> CcgProposer:
-    """Learn from the lessons that have forms. No step is random, so `seed` changes nothing."""
+    """Learn from the lessons that have forms. No step is random."""
     lessons = [lesson for lesson in lessons if lesson.form is not None]
     if not lessons:
         raise TrainingError("the CCG parser learns from forms, and no example has one")
@@ -158,12 +158,8 @@ def _aligned(lessons: Sequence[Lesson], golds: Sequence[Counter[Symbol]]) -> Wei
 
 
 def _unlinked_stems(question: Question) -> list[str]:
-    names = [m for m in question.mentions if m.match in (Match.EXACT, Match.LITERAL)]
-    return [
-        token.stem
-        for place, token in enumerate(question.tokens)
-        if not any(name.start <= place < name.end for name in names)
-    ]
+    named = places_of(m for m in question.mentions if m.match in (Match.EXACT, Match.LITERAL))
+    return [token.stem for place, token in enumerate(question.tokens) if place not in named]
 
 
 def _choices(pool: _Pool, lesson: Lesson, rare: frozenset[str]) -> Iterator[Choice]:

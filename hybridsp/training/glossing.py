@@ -3,9 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 
+from hybridsp.errors import TrainingError
 from hybridsp.folding import fold
+from hybridsp.hybrid.model import Grounding
 from hybridsp.lexicon import Source, Triggers
 from hybridsp.lexicon.general import DEGREES, FUNCTION_WORDS, OPENERS, OPERATOR_PHRASES
 from hybridsp.lexicon.glossary import Glosses, unnamed
@@ -27,6 +30,20 @@ _SHORTEST_HALF = 4
 _WORDLIKE = re.compile(r".+[aeiouy].+|[aeiouy]...+")
 
 
+def glossed(grounding: Grounding, lessons: Sequence[Lesson]) -> tuple[Grounding, list[Lesson]]:
+    """Both with a glossary of the lessons' words, or as they are if the encoder cannot be had."""
+    assert grounding.triggers
+    try:
+        glosses = glosses_for(lessons, grounding.triggers)
+    except TrainingError as error:
+        cause = str(error).splitlines()[0]
+        log.warning("The words must be learned with no glosses, and so less well: %s", cause)
+        return grounding, list(lessons)
+    grounding = Grounding(grounding.kb, grounding.prototypes, glosses)
+    apply = grounding.linker.glossary.apply
+    return grounding, [replace(lesson, question=apply(lesson.question)) for lesson in lessons]
+
+
 def glosses_for(lessons: Sequence[Lesson], triggers: Triggers) -> dict[str, str]:
     """A word that the encoder does not know, or that names a predicate as it is, gets none."""
     log.info("The questions are not English: glossing their words")
@@ -41,9 +58,7 @@ def glosses_for(lessons: Sequence[Lesson], triggers: Triggers) -> dict[str, str]
     common = {word for word in uses if uses[word] >= _SHARE_OF_A_COMMON_WORD * len(lessons)}
     glosses = _translated(usual, common, Translator(_content_words(triggers), _CLOSED))
     for word, halves in compounds.items():
-        # Its halves say more than no gloss does, or than a gloss of just one of them.
-        said = [base(glosses.get(part, "")) for part in (word, *map(fold, halves))]
-        if said[0] in said[1:] if said[0] else all(said[1:]):
+        if _is_better_split(word, halves, glosses):
             glosses[word] = " ".join(map(fold, halves))
     return glosses | dict(_openers(lessons, glosses, uses))
 
@@ -70,6 +85,12 @@ def _halves(spelling: str, known: Container[str]) -> tuple[str, str] | None:
         if letters and len(second) >= _SHORTEST_HALF:
             splits.append((letters, first, second.capitalize() if spelling.istitle() else second))
     return max(splits)[1:] if splits else None
+
+
+def _is_better_split(compound: str, halves: tuple[str, str], glosses: Glosses) -> bool:
+    """Its halves say more than no gloss does, or than a gloss of just one of them."""
+    whole, *parts = (base(glosses.get(word, "")) for word in (compound, *map(fold, halves)))
+    return whole in parts if whole else all(parts)
 
 
 def _translated(

@@ -1,6 +1,5 @@
 """A whole training run: the chosen proposers, then the ranker that weighs them."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -21,10 +20,9 @@ from hybridsp.training.dcs import DcsTrainer
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.network import NetworkExample, NetworkPlan, train_network
 from hybridsp.training.ranker import fit_ranker
+from hybridsp.training.splits import HoldOut
 
-_HELD_OUT_SHARE = 0.2
-_MIN_HELD_OUT = 20
-_MAX_HELD_OUT = 500
+_FOR_THE_RANKER = HoldOut(share=0.2, least=20, most=500)
 # To go on training the network takes this many times the new lessons' share of a whole effort.
 _EFFORT_OF_NEW_LESSONS = 2.0
 _LEAST_CONTINUED_EFFORT = 0.2
@@ -49,10 +47,7 @@ def train_model(
     seed: int,
 ) -> Model:
     """The ranker is fitted on lessons new to the proposers, which then learn those too."""
-    shuffled = random.Random(seed).sample(lessons, len(lessons))
-    count = min(round(_HELD_OUT_SHARE * len(lessons)), _MAX_HELD_OUT)
-    count = count if len(names) > 1 and count >= _MIN_HELD_OUT else 0
-    held_out, first = shuffled[:count], shuffled[count:]
+    held_out, first = _FOR_THE_RANKER.divide(lessons, seed, is_needed=len(names) > 1)
     school = _School(grounding, names, plan, seed)
     model = Model(grounding, school.teach(first), ranking.prior(names))
     if grounding.kb is None:
@@ -98,7 +93,7 @@ class _School:
             )
         self.buffers = list(zip(lessons, buffers, strict=True))
         if "ccg" in self._names:
-            self._ccg = train_ccg(lessons, *self._grounding.for_grammar(), self._seed, self._ccg)
+            self._ccg = train_ccg(lessons, *self._grounding.for_grammar(), self._ccg)
             trained.append(self._ccg)
         if "neural" in self._names:
             trained.append(self._teach_network(len(new) / len(lessons)))

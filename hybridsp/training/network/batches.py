@@ -1,9 +1,10 @@
 """Batches that depend only on their number, so that a run can resume at any of them."""
 
-import math
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Generic, TypeVar
+
+from hybridsp.training.splits import split
 
 T = TypeVar("T")
 
@@ -35,10 +36,3 @@ class Batches(Generic[T]):
         pools = split(items, self._size * _BATCHES_IN_A_POOL)
         batches = [b for pool in pools for b in split(sorted(pool, key=self._length), self._size)]
         return random.sample(batches, len(batches))
-
-
-def split(items: list[T], size: int) -> list[list[T]]:
-    """As few parts of at most `size` as possible, evenly filled."""
-    total = len(items)
-    parts = math.ceil(total / size)
-    return [items[total * part // parts : total * (part + 1) // parts] for part in range(parts)]

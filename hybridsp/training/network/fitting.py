@@ -15,16 +15,15 @@ from hybridsp.neural.network import Network
 from hybridsp.neural.objectives import Pair, consistency_loss, multi_task_loss
 from hybridsp.progress import log, track
 from hybridsp.scoring.learner import one_thread
-from hybridsp.training.network.batches import Batches, split
+from hybridsp.training.network.batches import Batches
 from hybridsp.training.network.checkpoints import Checkpoint
 from hybridsp.training.network.schedule import Schedule
 from hybridsp.training.network.workers import Workers
+from hybridsp.training.splits import HoldOut, split
 
 _REFERENCE_EXAMPLES = 500
 _MAX_GRADIENT_NORM = 1.0
-_HELD_OUT_SHARE = 0.1
-_MIN_HELD_OUT = 30
-_MAX_HELD_OUT = 300
+_FOR_EARLY_STOPPING = HoldOut(share=0.1, least=30, most=300)
 _REWORDED_SHARE = 0.3
 _UPDATES_PER_AUXILIARY_BATCH = 2
 _UPDATES_PER_PARAPHRASE_BATCH = 4
@@ -89,12 +88,11 @@ class _Trainer:
         self.optimiser = _optimiser(network)
         settings = network.settings
         size = round(settings.batch_size * max(scale, 1) ** 0.3)
-        shuffled = Random(seed).sample(material.examples, len(material.examples))
-        count = min(round(_HELD_OUT_SHARE * len(shuffled)), _MAX_HELD_OUT)
-        count = count if count >= _MIN_HELD_OUT and settings.form_weight else 0
-        self.held_out = split(sorted(shuffled[:count], key=_length), size)
-        self._most = Batches(shuffled[count:], size, _length, seed)
-        self._all = Batches(shuffled, size, _length, seed)
+        learns_forms = bool(settings.form_weight)
+        held_out, rest = _FOR_EARLY_STOPPING.divide(material.examples, seed, is_needed=learns_forms)
+        self.held_out = split(sorted(held_out, key=_length), size)
+        self._most = Batches(rest, size, _length, seed)
+        self._all = Batches(held_out + rest, size, _length, seed)
         self._auxiliary = self._pairs = None
         if material.auxiliary and (settings.type_weight or settings.tag_weight):
             self._auxiliary = Batches(material.auxiliary, size, _length, seed)

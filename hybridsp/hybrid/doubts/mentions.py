@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
 
+from hybridsp.hybrid.doubts.doubt import LASTING, Doubt
 from hybridsp.lexicon import Match, Mention
 from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import QUALIFIERS
@@ -17,18 +17,9 @@ from hybridsp.logic.terms import Term, constants
 from hybridsp.logic.trees import Predicate
 from hybridsp.logic.values import Entity, Kind, Value
 
-LASTING = ""
-"""The key of a doubt that no training lays to rest."""
-
 _DAY_IN_DIGITS = re.compile(r"\d+[-/.]\d+[-/.]\d")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+(?:\.\d{3})*,\d\d?(?![,.]?\d)")
 _THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}")
-
-
-class Doubt(NamedTuple):
-    key: str
-    """The same wherever this doubt arises, so that training can show it to be idle."""
-    reason: str
 
 
 def doubtful_constants(coverage: Coverage, parts: Parts, rivals: Iterable[Term]) -> Iterator[Doubt]:
@@ -38,7 +29,7 @@ def doubtful_constants(coverage: Coverage, parts: Parts, rivals: Iterable[Term])
     for mention in coverage.mentions(parts):
         bearers = mention.values
         if mention.sort.kind is Kind.ENTITY and len(parts.constants.keys() & bearers) > 1:
-            typed = _typed(phrasing, mention)
+            typed = phrasing.question.typed(mention.start, mention.end)
             yield Doubt("namesakes", f'"{typed}" names {len(bearers)} things; all are included')
         yield from _guessed_name(phrasing, mention)
         yield from _other_bearers(phrasing, mention, elsewhere)
@@ -82,7 +73,7 @@ def _guessed_name(phrasing: Phrasing, mention: Mention) -> Iterator[Doubt]:
     value = mention.values[0]
     if any(value in m.values for m in phrasing.question.mentions if m.match not in GUESSED_MATCHES):
         return
-    typed = _typed(phrasing, mention)
+    typed = phrasing.question.typed(mention.start, mention.end)
     name = phrasing.vocabulary.label(value) if isinstance(value, Entity) else str(value)
     if mention.match is Match.TYPO:
         if squash(typed) != squash(name):
@@ -105,12 +96,13 @@ def _other_bearers(
         is_rival = other.sort.kind is Kind.ENTITY and other.sort != mention.sort
         if is_rival and other.values[0] in elsewhere:
             choice = f"the {mention.sort.name} or the {other.sort.name}"
-            yield Doubt(LASTING, f'"{_typed(phrasing, mention)}" may be {choice}')
+            typed = phrasing.question.typed(mention.start, mention.end)
+            yield Doubt(LASTING, f'"{typed}" may be {choice}')
 
 
 def _other_days(phrasing: Phrasing, mention: Mention) -> Iterator[Doubt]:
     """Digits that can be read as two days, as 03/04/2020 can."""
-    typed = _typed(phrasing, mention)
+    typed = phrasing.question.typed(mention.start, mention.end)
     if mention.sort.kind is not Kind.DATE or not _DAY_IN_DIGITS.match(typed):
         return
     for other in _alternatives(phrasing, mention):
@@ -124,8 +116,3 @@ def _alternatives(phrasing: Phrasing, mention: Mention) -> Iterator[Mention]:
     own = mention.start, mention.end, mention.match
     others = (other for other in phrasing.question.mentions if other != mention)
     return (other for other in others if (other.start, other.end, other.match) == own)
-
-
-def _typed(phrasing: Phrasing, mention: Mention) -> str:
-    tokens = phrasing.question.tokens
-    return phrasing.question.text[tokens[mention.start].start : tokens[mention.end - 1].end]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hybridsp.lexicon.general import NAME_PREPOSITIONS, RANKING_PHRASES
 from hybridsp.lexicon.phrasing import EDGE, UNKNOWN, VERB, Phrasing
+from hybridsp.lexicon.question import places_of
 from hybridsp.lexicon.thesaurus import is_plural, relatives
 
 _ENDING_OF_A_PLAIN_WORD = re.compile(r"(?:ment|[st]ion|ity|ness|ing|age|ship|ly|ous)$")
@@ -14,7 +15,7 @@ def unknown_name(phrasing: Phrasing, strange: Sequence[int]) -> str:
     """Among the `strange` words: those with a capital or, failing that, in a name's place."""
     question = phrasing.question
     tokens = question.tokens
-    linked = {place for mention in question.mentions for place in range(mention.start, mention.end)}
+    linked = places_of(question.mentions)
     unlinked = [place for place in strange if place and place not in linked]
     has_lower = any(token.text.islower() for token in tokens)
     if has_lower and any(token.text[0].isupper() and token.text != "I" for token in tokens[1:]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from hybridsp.hybrid.doubtful_constants import LASTING, Doubt
+from hybridsp.hybrid.doubts.doubt import LASTING, Doubt
 from hybridsp.lexicon import Mention
 from hybridsp.lexicon.coverage import Coverage, Parts
 from hybridsp.lexicon.general import CHOICE_WORDS, FUNCTION_WORDS, LIKENESS_WORDS
