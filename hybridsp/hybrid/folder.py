@@ -16,6 +16,7 @@ from hybridsp.files import MODEL_MANIFEST, read_bytes, read_text
 from hybridsp.hybrid.doubts import Habits
 from hybridsp.hybrid.model import Grounding, Model
 from hybridsp.kb import KnowledgeBase
+from hybridsp.lexicon.glossary import Glosses
 from hybridsp.logic.values import Kind
 from hybridsp.proposal import Proposer
 from hybridsp.resources import BUNDLED_FACTS
@@ -68,7 +69,7 @@ def load(folder: Path, open_kb: Callable[[list[Path | str]], KnowledgeBase | Non
         except FileError as error:
             raise ModelError(f"{error}; if the model's facts have moved, give --kb") from error
         _check_schema(manifest["predicates"], kb, folder)
-        grounding = Grounding(kb, manifest["prototypes"], manifest.get("glosses"))
+        grounding = Grounding(kb, manifest["prototypes"], _glosses(manifest))
         return Model(
             grounding,
             [_load_proposer(name, folder, grounding) for name in manifest["proposers"]],
@@ -136,6 +137,13 @@ def _read_manifest(folder: Path) -> Manifest:
     if version != FORMAT:
         raise ModelError(f"{path} has format {version}; this version of hybridsp reads {FORMAT}")
     return manifest
+
+
+def _glosses(manifest: Manifest) -> Glosses:
+    glosses: Glosses = manifest.get("glosses", {})
+    if not all(isinstance(gloss, str) for gloss in glosses.values()):
+        raise TypeError("a gloss is not a text")
+    return glosses
 
 
 def _reference(source: Path | str, folder: Path) -> dict[str, str]:

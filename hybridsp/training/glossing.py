@@ -121,7 +121,7 @@ def _respellings(typed: str) -> set[str]:
 
 def _trusted(guesses: Mapping[str, Guess]) -> dict[str, str]:
     """A false "not" is costly, and a word that many unlike words are near is so by chance."""
-    initials = Counter(gloss for gloss, _ in {(g.word, word[0]) for word, g in guesses.items()})
+    initials = Counter(gloss for gloss, _ in {(g.word, word[:1]) for word, g in guesses.items()})
     hubs = {gloss for gloss, count in initials.items() if count > _MAX_SYNONYMS}
     suspects = hubs.difference(_CLOSED) | _PLAIN_NEGATIONS
     return {word: g.word for word, g in guesses.items() if g.word not in suspects or _is_sure(g)}

@@ -56,6 +56,14 @@ def test_damage_names_the_file(model, name, damage):
         hybridsp.Parser.load(model)
 
 
+@pytest.mark.parametrize("glosses", [["book"], {"buch": 1}])
+def test_damaged_glosses_are_refused_on_loading(model, glosses):
+    manifest = json.loads((model / "hybridsp.json").read_text())
+    (model / "hybridsp.json").write_text(json.dumps(manifest | {"glosses": glosses}))
+    with pytest.raises(ModelError, match="is damaged"):
+        hybridsp.Parser.load(model)
+
+
 def test_a_later_format_is_refused(model):
     manifest = json.loads((model / "hybridsp.json").read_text())
     (model / "hybridsp.json").write_text(json.dumps(manifest | {"format": 99}))

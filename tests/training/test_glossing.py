@@ -26,7 +26,8 @@ def glosses(kb, questions):
 
 def test_content_words_function_words_and_openers_are_glossed_and_gibberish_is_not(bundled_kb):
     gibberish = codecs.encode("whichq riversq statesq borderq largestq", "rot13")
-    found = glosses(bundled_kb, GERMAN | {gibberish: ["Ohio"]})
+    stray_accent = "Hauptstadt \u0301 von Ohio"  # a word that folds to nothing
+    found = glosses(bundled_kb, GERMAN | {gibberish: ["Ohio"], stray_accent: ["Columbus"]})
     expected = {"hauptstadt": "capital", "flusse": "rivers", "ist": "is", "viele": "many"}
     assert expected.items() <= found.items()
     assert (found["was"], found["wie"]) == ("what", "how")
