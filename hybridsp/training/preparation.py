@@ -1,7 +1,6 @@
 """From examples to lessons: link each question, and read and execute its form if that is wanted."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -105,7 +104,7 @@ def _is_vague(answer: GoldAnswer, kb: KnowledgeBase) -> bool:
     codes = kb.schema.sort_codes
     as_large = np.flatnonzero(kb.schema.sort_sizes == len(answer))
     sorts = (kb.shown(np.flatnonzero(codes == sort)) for sort in as_large)
-    return any(map(answer.matches, chain(_EMPTY_OR_TRUTHS, sorts)))
+    return any(map(answer.matches, _EMPTY_OR_TRUTHS)) or any(map(answer.matches, sorts))
 
 
 def _by_form(
