@@ -49,7 +49,7 @@ class Lexicon:
 
     def symbols(self, question: Question) -> dict[tuple[int, int], list[Symbol]]:
         """The symbols that the lexicon gives to each span."""
-        stems = tuple(token.stem for token in question.tokens)
+        stems = tuple(stem(token.word) for token in question.tokens)
         return {
             (start, end): list(self._lexemes[stems[start:end]])
             for start, end in spans(len(stems), self._longest)

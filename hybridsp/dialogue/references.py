@@ -74,6 +74,8 @@ def is_fragment(question: Question) -> bool:
 
 
 def find_reference(question: Question) -> Reference | None:
+    if any(token.foreign for token in question.tokens):  # glosses are too rough to tell pronouns by
+        return None
     named = places_of(m for m in question.mentions if m.match in (Match.EXACT, Match.CASELESS))
     found = (_reference_at(question, at) for at in range(len(question.tokens)) if at not in named)
     return next(filter(None, found), None)

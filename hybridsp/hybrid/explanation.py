@@ -157,7 +157,7 @@ class _Contest:
         own, best = self._features[reading.best], self._features[self._winner.best]
         costs = {
             feature: weight * (best.get(feature, 0.0) - own.get(feature, 0.0))
-            for feature, weight in self._model.ranker.items()
+            for feature, weight in self._model.weights.items()
         }
         for feature in sorted(costs, key=costs.__getitem__, reverse=True):
             if costs[feature] >= _TELLING_COST:

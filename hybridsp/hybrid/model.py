@@ -105,9 +105,8 @@ class Model:
         question = self.grounding.linker.link(text)
         pooled = self.candidates(question)
         valid = [candidate for candidate in pooled if not candidate.rejection]
-        weights = ranking.trusted(self.ranker, [proposer.name for proposer in self.proposers])
         features = self.describe(question, valid)
-        if readings := ranking.rank(valid, features, weights):
+        if readings := ranking.rank(valid, features, self.weights):
             of_the_best = features[valid.index(readings[0].best)]
             readings = calibration.calibrated(readings, of_the_best, self.calibration)
         verdict = self.judge(question, readings)
@@ -163,6 +162,11 @@ class Model:
             }
             for form, (unsaid, unasked) in zip(forms, distances, strict=True)
         ]
+
+    @cached_property
+    def weights(self) -> Weights:
+        """Those that rank the candidates."""
+        return ranking.trusted(self.ranker, [proposer.name for proposer in self.proposers])
 
     @cached_property
     def network(self) -> NeuralProposer | None:

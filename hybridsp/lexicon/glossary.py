@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 
-from hybridsp.lexicon.general import FUNCTION_WORDS, SHARED_WORDS
+from hybridsp.folding import fold
+from hybridsp.lexicon.general import DEGREES, FUNCTION_WORDS, OPERATOR_WORDS, SHARED_WORDS
 from hybridsp.lexicon.question import FIRM_MATCHES, GUESSED_MATCHES, Question, places_of
+from hybridsp.lexicon.thesaurus import base, listed_words
 from hybridsp.lexicon.tokens import Token
 
 Glosses = Mapping[str, str]
@@ -13,17 +15,22 @@ Glosses = Mapping[str, str]
 
 _LEAST_ENGLISH_SHARE = 0.2
 _LEAST_OWN_SHARE = 0.2
+_LEAST_KNOWN_SHARE = 0.4
 _SHORTEST_STEM = 5
 _LONGEST_ENDING = 2
 
 
 def is_english(questions: Sequence[Question]) -> bool:
-    """By their function words, of which some must be English alone, as "in" and "was" are not."""
+    """By their function words or, where they are terse, by the lexicon's other words."""
     words = [token.word for question in questions for token in question.tokens]
     closed = [word for word in words if word in FUNCTION_WORDS]
     own = sum(word not in SHARED_WORDS for word in closed)
-    has_enough = len(closed) >= _LEAST_ENGLISH_SHARE * len(words)
-    return has_enough and own >= _LEAST_OWN_SHARE * len(closed)
+    if len(closed) >= _LEAST_ENGLISH_SHARE * len(words) and own >= _LEAST_OWN_SHARE * len(closed):
+        return True
+    plain = [q.tokens[place].word for q in questions for place in unnamed(q)]
+    telling = [word for word in plain if word not in SHARED_WORDS]
+    known = set(map(base, {*FUNCTION_WORDS, *DEGREES, *OPERATOR_WORDS, *listed_words()}))
+    return sum(base(word) in known for word in telling) >= _LEAST_KNOWN_SHARE * len(telling)
 
 
 def unnamed(question: Question) -> list[int]:
@@ -63,7 +70,8 @@ class Glossary:
         first, _, second = gloss.partition(" ")
         if not second:
             return [token._replace(word=gloss, foreign=token.word)]
-        cut = max(1, len(token.text) - len(second))
+        # Folding can lengthen a word, as it does with ß.
+        cut = sum(len(fold(token.text[:n])) < len(first) for n in range(len(token.text) - 1))
         return [
             self._half(first, token.text[:cut], token.start),
             self._half(second, token.text[cut:], token.start + cut),

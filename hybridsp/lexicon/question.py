@@ -58,6 +58,12 @@ class Question:
         """Those words as the user wrote them, where `phrase` has them folded or glossed."""
         return self.text[self.tokens[start].start : self.tokens[end - 1].end]
 
+    def quoted(self, start: int, end: int) -> str:
+        """Those words for a message, which must not show a gloss."""
+        is_glossed = any(token.foreign for token in self.tokens[start:end])
+        typed = self.typed(start, min(end, len(self.tokens))) if is_glossed else None
+        return f'"{typed or self.phrase(start, end)}"'
+
     def places_naming(self, form: Term) -> set[int]:
         """The positions of the words that name the form's constants."""
         used = set(constants(form))

@@ -46,7 +46,7 @@ def english_start(weights: Weights) -> Start:
 def start_for(questions: Sequence[Question], english: Weights) -> Start:
     tokens = [token for question in questions for token in question.tokens]
     if is_english(questions):
-        is_glossed = any(token.foreign for token in tokens)
+        is_glossed = any(token.foreign not in ("", token.word) for token in tokens)
         return Start(english, lambda _: 1.0) if is_glossed else english_start(english)
     # The commonest words of any language are its function words.
     idle: dict[Feature, float] = {

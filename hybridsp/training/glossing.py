@@ -45,7 +45,7 @@ def glossed(grounding: Grounding, lessons: Sequence[Lesson]) -> tuple[Grounding,
 
 
 def glosses_for(lessons: Sequence[Lesson], triggers: Triggers) -> dict[str, str]:
-    """A word that the encoder does not know, or that names a predicate as it is, gets none."""
+    """A word that the encoder does not know gets none."""
     log.info("The questions are not English: glossing their words")
     spellings = Counter(chain.from_iterable(_spellings(lesson, triggers) for lesson in lessons))
     uses: Counter[str] = Counter()
@@ -56,9 +56,13 @@ def glosses_for(lessons: Sequence[Lesson], triggers: Triggers) -> dict[str, str]
     compounds = {word: halves for word in usual if (halves := _halves(usual[word], usual))}
     usual = {fold(half): half for halves in compounds.values() for half in halves} | usual
     common = {word for word in uses if uses[word] >= _SHARE_OF_A_COMMON_WORD * len(lessons)}
-    glosses = _translated(usual, common, Translator(_content_words(triggers), _CLOSED))
+    names = {word for own in triggers.vocabulary.names.values() for name in own for word in name}
+    guesses = _translated(usual, common, Translator(_content_words(names), _CLOSED))
+    # The schema's words stand for themselves, or they would take the gloss of a like word.
+    glosses = {word: word for word in sorted(names - FUNCTION_WORDS)}
+    glosses |= {word: guess.word for word, guess in guesses.items() if word not in glosses}
     for word, halves in compounds.items():
-        if _is_better_split(word, halves, glosses):
+        if _is_better_split(guesses.get(word), [glosses.get(fold(half)) for half in halves]):
             glosses[word] = " ".join(map(fold, halves))
     return glosses | dict(_openers(lessons, glosses, uses))
 
@@ -87,15 +91,16 @@ def _halves(spelling: str, known: Container[str]) -> tuple[str, str] | None:
     return max(splits)[1:] if splits else None
 
 
-def _is_better_split(compound: str, halves: tuple[str, str], glosses: Glosses) -> bool:
-    """Its halves say more than no gloss does, or than a gloss of just one of them."""
-    whole, *parts = (base(glosses.get(word, "")) for word in (compound, *map(fold, halves)))
-    return whole in parts if whole else all(parts)
+def _is_better_split(whole: Guess | None, halves: Sequence[str | None]) -> bool:
+    """Two glosses say more than a doubtful one, or than one that is just a half's."""
+    if whole and base(whole.word) in map(base, filter(None, halves)):
+        return True
+    return all(halves) and not (whole and _is_sure(whole))
 
 
 def _translated(
     spellings: Mapping[str, str], common: Container[str], translator: Translator
-) -> dict[str, str]:
+) -> dict[str, Guess]:
     tried = sorted({other for typed in spellings.values() for other in _respellings(typed)})
     translations = dict(zip(tried, translator.translate(tried), strict=True))
     guesses = {}
@@ -119,21 +124,20 @@ def _respellings(typed: str) -> set[str]:
     }
 
 
-def _trusted(guesses: Mapping[str, Guess]) -> dict[str, str]:
+def _trusted(guesses: Mapping[str, Guess]) -> dict[str, Guess]:
     """A false "not" is costly, and a word that many unlike words are near is so by chance."""
     initials = Counter(gloss for gloss, _ in {(g.word, word[:1]) for word, g in guesses.items()})
     hubs = {gloss for gloss, count in initials.items() if count > _MAX_SYNONYMS}
     suspects = hubs.difference(_CLOSED) | _PLAIN_NEGATIONS
-    return {word: g.word for word, g in guesses.items() if g.word not in suspects or _is_sure(g)}
+    return {word: g for word, g in guesses.items() if g.word not in suspects or _is_sure(g)}
 
 
 def _is_sure(guess: Guess) -> bool:
     return guess.likeness >= _LIKENESS_OF_A_SURE_GUESS
 
 
-def _content_words(triggers: Triggers) -> list[str]:
-    """Those that mean something to the lexicon, or to these facts."""
-    names = {word for own in triggers.vocabulary.names.values() for name in own for word in name}
+def _content_words(names: set[str]) -> list[str]:
+    """Those that mean something to the lexicon, or are in the predicates' names."""
     plurals = {f"{word[:-1]}ies" if word.endswith("y") else f"{word}s" for word in names}
     operators = {phrase[0] for phrase in OPERATOR_PHRASES if len(phrase) == 1}
     negations = {word for word in operators if Builtin.NO in OPERATOR_PHRASES[word,]}

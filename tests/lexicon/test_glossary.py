@@ -22,6 +22,7 @@ def test_a_compound_becomes_two_words_and_later_mentions_move(bundled_kb):
     question = Linker(bundled_kb, glosses).link("Großstädte in Utah")
     assert words(question) == "big cities in utah"
     assert [token.text for token in question.tokens[:2]] == ["Groß", "städte"]
+    assert question.quoted(0, 2) == '"Großstädte"'
     assert {question.phrase(m.start, m.end) for m in question.mentions} >= {"utah"}
 
 
@@ -48,7 +49,10 @@ def test_a_prototype_phrase_still_triggers_once_its_words_are_glossed(bundled_kb
     assert (1, 3, Predicate("border", 2), Source.NAME) in listed
 
 
-def test_english_is_told_by_its_function_words(bundled_kb):
+def test_english_is_told_from_german_even_when_terse(bundled_kb):
     link = Linker(bundled_kb).link
     assert is_english([link("Which rivers are in Utah?")])
+    assert is_english(
+        list(map(link, ["Cities in Ohio", "Largest city in Texas", "Utah population"]))
+    )
     assert not is_english([link("Was fließt in Utah?")])

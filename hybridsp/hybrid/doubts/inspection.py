@@ -99,7 +99,8 @@ class Inspection:
             heads = (t.head for t in self._phrasing.suggestions[span.start])
             if span.start not in named and parts.predicates.keys().isdisjoint(heads):
                 phrase = self.question.phrase(span.start, span.stop)
-                yield Doubt(phrase, f'"{phrase}" asks for {request}, which no form expresses')
+                quoted = self.question.quoted(span.start, span.stop)
+                yield Doubt(phrase, f"{quoted} asks for {request}, which no form expresses")
 
     def _dropped_words(self, form: Term) -> Iterator[Doubt]:
         """Words for an operator, a number or a relation that the form does not have."""
@@ -112,10 +113,10 @@ class Inspection:
             )
             if spans or names_a_relation or phrasing.classes[place] == NUMBER:
                 span = spans[0] if spans else range(place, place + 1)
-                phrase = self.question.phrase(span.start, span.stop)
+                quoted = self.question.quoted(span.start, span.stop)
                 in_context = self.question.phrase(span.start, span.stop + 1)
                 negates = Builtin.NO in self._coverage.operator_phrases.get(span, ())
-                yield Doubt(LASTING if negates else in_context, f'the form leaves out "{phrase}"')
+                yield Doubt(LASTING if negates else in_context, f"the form leaves out {quoted}")
 
     def _wrong_answer(self, form: Term, parts: Parts) -> Iterator[Doubt]:
         """An answer of another kind than the question's opening asks for."""
@@ -124,7 +125,8 @@ class Inspection:
         if is_wrong or (phrasing.asks is Asks.TRUTH and kinds - {Kind.BOOLEAN}):
             opening = self.question.phrase(phrasing.opening, phrasing.opening + 2)
             key = LASTING if opening == "how many" else opening
-            yield Doubt(key, f'the answer is not of the kind that "{opening}" asks for')
+            quoted = self.question.quoted(phrasing.opening, phrasing.opening + 2)
+            yield Doubt(key, f"the answer is not of the kind that {quoted} asks for")
         is_a_figure = not parts.operators.keys().isdisjoint(("count", "sum", "average"))
         if phrasing.focus is None or phrasing.asks is Asks.NUMBER or is_a_figure:
             return
@@ -135,7 +137,8 @@ class Inspection:
         inferred = infer_sorts(form, self._schema)
         if expected and inferred and inferred.result and expected.isdisjoint(inferred.result[0]):
             focus = phrasing.words[phrasing.focus]
-            yield Doubt(f"which {focus}", f'the answer is not what "{focus}" asks for')
+            quoted = self.question.quoted(phrasing.focus, phrasing.focus + 1)
+            yield Doubt(f"which {focus}", f"the answer is not what {quoted} asks for")
 
     def _idle_form(self, form: Term, parts: Parts) -> Iterator[Doubt]:
         """A contest of one, an echo, or a relation guessed for a question that is only a name."""

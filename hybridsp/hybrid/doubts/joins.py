@@ -147,7 +147,8 @@ def _counted_records(phrasing: Phrasing, binding: _Binding) -> Iterator[Doubt]:
     has_quantities = any(map(vocabulary.containing, _QUANTITY_WORDS))
     if has_quantities or any(thing.sort in vocabulary.profiles.described for thing in things):
         name = min(sort.name for sort in sorts)
-        yield Doubt(f"count {name}", f'the form counts {name}, not "{phrasing.words[counted]}"')
+        quoted = phrasing.question.quoted(counted, counted + 1)
+        yield Doubt(f"count {name}", f"the form counts {name}, not {quoted}")
 
 
 def _nouns(phrasing: Phrasing, binding: _Binding) -> list[int]:

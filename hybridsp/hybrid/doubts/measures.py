@@ -28,7 +28,7 @@ def rival_measures(coverage: Coverage, parts: Parts) -> Iterator[Doubt]:
     phrasing, evidence = coverage.phrasing, coverage.evidence
     signatures = phrasing.vocabulary.schema.signatures
     ordered = phrasing.vocabulary.profiles.ordered
-    for word, triggers in zip(phrasing.words, phrasing.suggestions, strict=True):
+    for place, triggers in enumerate(phrasing.suggestions):
         heads = {t.head for t in triggers if isinstance(t.head, Predicate)}
         measures = sorted(p for p in heads if p.name in ordered and p.arity == 2)
         for used, other in permutations(measures, 2):
@@ -36,7 +36,8 @@ def rival_measures(coverage: Coverage, parts: Parts) -> Iterator[Doubt]:
                 continue
             is_as_good = evidence(used) == evidence(other) and evidence(used) in _PARTLY_SAID
             if is_as_good and signatures[used] == signatures[other]:
-                yield Doubt(f"{word} {used.name}", f'"{word}" may also mean {other.name}')
+                word, quoted = phrasing.words[place], phrasing.question.quoted(place, place + 1)
+                yield Doubt(f"{word} {used.name}", f"{quoted} may also mean {other.name}")
 
 
 def unsummed_total(coverage: Coverage, parts: Parts) -> Iterator[Doubt]:
@@ -46,8 +47,8 @@ def unsummed_total(coverage: Coverage, parts: Parts) -> Iterator[Doubt]:
         return
     operators = coverage.operator_phrases.get(range(focus, focus + 1), ())
     if Builtin.SUM in operators and any(map(is_plural, phrasing.words[focus + 1 :])):
-        word = phrasing.words[focus]
-        yield Doubt(f"each {word}", f'the form lists each "{word}" and adds nothing up')
+        word, quoted = phrasing.words[focus], phrasing.question.quoted(focus, focus + 1)
+        yield Doubt(f"each {word}", f"the form lists each {quoted} and adds nothing up")
 
 
 def _unspoken_measures(coverage: Coverage, parts: Parts) -> Iterator[Doubt]:
@@ -63,7 +64,8 @@ def _unspoken_measures(coverage: Coverage, parts: Parts) -> Iterator[Doubt]:
         for span in coverage.operator_phrases:
             word = phrasing.words[span.stop - 1]
             if word in DEGREES and not parts.operators.keys().isdisjoint(SUPERLATIVES):
-                yield Doubt(word, f'nothing in the facts measures "{word}"')
+                quoted = phrasing.question.quoted(span.stop - 1, span.stop)
+                yield Doubt(word, f"nothing in the facts measures {quoted}")
 
 
 def _unspoken_bridges(coverage: Coverage, form: Term, parts: Parts) -> Iterator[Doubt]:

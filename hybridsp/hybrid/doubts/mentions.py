@@ -57,8 +57,8 @@ def doubtful_numbers(phrasing: Phrasing, parts: Parts) -> Iterator[Doubt]:
         if phrasing.class_at(place - 1) == "than" and operators.isdisjoint((*ORDERINGS, "not")):
             yield Doubt("than", f"the form compares nothing with {word}")
         if counts_unasked and _numbers_a_thing(phrasing, place):
-            phrase = phrasing.question.phrase(place - 1, place + 1)
-            yield Doubt(phrasing.words[place - 1], f'the form takes "{phrase}" for a count')
+            quoted = phrasing.question.quoted(place - 1, place + 1)
+            yield Doubt(phrasing.words[place - 1], f"the form takes {quoted} for a count")
 
 
 def _numbers_a_thing(phrasing: Phrasing, place: int) -> bool:
