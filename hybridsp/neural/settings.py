@@ -30,6 +30,8 @@ class NetworkSettings:
     """Whether, with no facts, the names that auxiliary questions mention are remembered."""
     history: bool = True
     """Whether a step is scored against those before it, and not only through the GRU's state."""
+    recombination: bool = True
+    """Whether, with facts and few examples, more are made by nesting one in another."""
 
     form_weight: float = 1.0
     type_weight: float = 0.5  # α
@@ -68,6 +70,7 @@ PARTS: dict[str, dict[str, Any]] = {
     "mentions": {"tag_weight": 0.0, "tagged_spans": False, "gazetteer": False},
     "gazetteer": {"gazetteer": False},
     "history": {"history": False},
+    "recombination": {"recombination": False},
     "paraphrase-form": {"paraphrase_form_weight": 0.0},
     "paraphrase-type": {"paraphrase_type_weight": 0.0},
 }
@@ -95,6 +98,7 @@ PRESETS = {
         tagged_spans=False,
         gazetteer=False,
         history=False,
+        recombination=False,
         paraphrase_confidence=0.0,
         mean_losses=True,
         updates=700,

@@ -20,6 +20,7 @@ from hybridsp.training.dcs import DcsTrainer
 from hybridsp.training.lessons import Lesson
 from hybridsp.training.network import NetworkExample, NetworkPlan, train_network
 from hybridsp.training.ranker import fit_ranker
+from hybridsp.training.recombination import recombined
 from hybridsp.training.splits import HoldOut
 
 _FOR_THE_RANKER = HoldOut(share=0.2, least=20, most=500)
@@ -127,7 +128,10 @@ class _School:
             if forms
         ]
         log.info("Training the network on %d examples", len(examples))
+        grounding = self._grounding
+        if grounding.executor and self._plan.settings.recombination:
+            examples += recombined(examples, grounding.linker, grounding.executor, self._seed)
         share = min(max(_EFFORT_OF_NEW_LESSONS * new_share, _LEAST_CONTINUED_EFFORT), 1.0)
         plan = replace(self._plan, effort=share * self._plan.effort)
-        self._network = train_network(examples, self._grounding.kb, plan, self._seed, self._network)
+        self._network = train_network(examples, grounding.kb, plan, self._seed, self._network)
         return self._network
