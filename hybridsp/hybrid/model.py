@@ -109,6 +109,7 @@ class Model:
         if readings := ranking.rank(valid, features, self.weights):
             of_the_best = features[valid.index(readings[0].best)]
             readings = calibration.calibrated(readings, of_the_best, self.calibration)
+            readings = ranking.with_consensus_first(readings, valid)
         verdict = self.judge(question, readings)
         return Parse(question, readings, [c for c in pooled if c.rejection], verdict)
 

@@ -111,6 +111,24 @@ def choice_of(proposer: str, candidates: Iterable[Candidate]) -> Candidate | Non
     return rank(own, features, prior([proposer]))[0].best if own else None
 
 
+def with_consensus_first(readings: list[Reading], candidates: Sequence[Candidate]) -> list[Reading]:
+    """An answer that both grammars give gets half of all confidence, if it was ranked lower.
+
+    The ranker is fitted on questions like the training ones. On longer or novel ones it trusts the
+    network too much, while the grammars go on composing.
+    """
+    first, second = choice_of("dcs", candidates), choice_of("ccg", candidates)
+    if not (first and second and first.outcome == second.outcome != readings[0].best.outcome):
+        return readings
+    mixed = (
+        reading._replace(
+            confidence=(reading.confidence + (reading.best.outcome == first.outcome)) / 2
+        )
+        for reading in readings
+    )
+    return sorted(mixed, key=lambda reading: -reading.confidence)
+
+
 def _answer_features(question: Question, candidate: Candidate, schema: Schema | None) -> Features:
     """The size and kind of the answer, beside the words that open the question."""
     if candidate.denotation is None or schema is None:

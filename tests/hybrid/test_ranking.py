@@ -4,7 +4,7 @@ import pytest
 
 from hybridsp.execution import Executor
 from hybridsp.hybrid import ranking
-from hybridsp.hybrid.candidates import pool
+from hybridsp.hybrid.candidates import Reading, pool
 from hybridsp.lexicon import Linker
 from hybridsp.logic.terms import Atom, Const
 from hybridsp.neural.proposer import Assessment
@@ -70,3 +70,16 @@ def test_until_the_ranker_is_fitted_the_network_cannot_overrule_the_chart(bundle
         for weights in (unfitted, fitted)
     ]
     assert winners == candidates
+
+
+@pytest.mark.parametrize(
+    ("of_the_ccg", "winner", "confidence"), [("river", 0, 0.55), ("city", 1, 0.9)]
+)
+def test_the_network_cannot_overrule_both_grammars(
+    bundled_kb, proposals, of_the_ccg, winner, confidence
+):
+    own = {"dcs": "river", "neural": "state", "ccg": of_the_ccg}
+    candidates = pool({name: proposals((f, 1.0)) for name, f in own.items()}, Executor(bundled_kb))
+    ranked = [Reading([candidates[1]], 0.9), Reading([candidates[0]], 0.1)]
+    best = ranking.with_consensus_first(ranked, candidates)[0]
+    assert (best.best, best.confidence) == (candidates[winner], pytest.approx(confidence))
