@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from nltk.stem.snowball import EnglishStemmer
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from hybridsp.folding import fold
 from hybridsp.lexicon.general import PLAIN_ADJECTIVES
@@ -30,7 +30,6 @@ _TOKEN = re.compile(
 )
 _RESPELLED = {"n't": "not", "&": "and", "≥": ">=", "≤": "<=", "!=": "not"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_stemmer = EnglishStemmer()
 
 
 class Token(NamedTuple):
@@ -70,7 +69,8 @@ def spaced_identifier(name: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    return str(_stemmer.stem(PLAIN_ADJECTIVES.get(word, word)))
+    # A stemmer has state, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(PLAIN_ADJECTIVES.get(word, word)))
 
 
 def has_plural_ending(word: str) -> bool:
