@@ -108,9 +108,9 @@ def test_a_name_cannot_steer_the_terminal(tmp_path):
 
 
 @pytest.mark.parametrize("command", [["parse", QUESTION], ["execute", FORM]])
-def test_the_bundled_commands_do_not_load_torch(command):
+def test_the_bundled_commands_load_neither_torch_nor_scipy(command):
     script = f"from hybridsp.cli import main; main({command}, standalone_mode=False); import sys; "
-    script += "print('torch' in sys.modules)"
+    script += "print('torch' in sys.modules or 'scipy' in sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
     assert "Los Angeles" in output
     assert output.endswith("False\n")
