@@ -162,7 +162,7 @@ def test_paraphrases_teach_a_wording_that_no_example_has(with_facts, names):
     assert best_form(taught, new) == new.forms[0]
 
 
-@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("part", [part for part in PARTS if part != "recombination"])  # needs facts
 def test_switching_a_part_off_changes_what_is_learned(without_facts, part):
     pairs = [(without_facts.link("so is utah a state"), without_facts.link("so utah"))]
     auxiliary = [without_facts.example("so utah", mentions=((3, 7),))]

@@ -1,7 +1,10 @@
 import pytest
 
+import hybridsp
+from hybridsp.data import Example
 from hybridsp.hybrid.model import Grounding
 from hybridsp.notation import read
+from hybridsp.training import pipeline
 from hybridsp.training.network import NetworkExample
 from hybridsp.training.recombination import recombined
 
@@ -39,3 +42,18 @@ def test_what_has_no_answer_is_not_made(made_from):
 
 def test_enough_examples_get_no_more(made_from):
     assert made_from(EXAMPLES, copies=500) == []
+
+
+@pytest.mark.parametrize(("without", "count"), [([], 3), (["recombination"], 2)])
+def test_training_uses_them_unless_told_not_to(bundled_kb, monkeypatch, without, count):
+    taught, train_network = [], pipeline.train_network
+
+    def noting(examples, *rest):
+        taught.extend(examples)
+        return train_network(examples, *rest)
+
+    monkeypatch.setattr(pipeline, "train_network", noting)
+    examples = [Example(text, form=form) for text, form in EXAMPLES.items()]
+    options = {"parser": "neural", "network": "gru", "effort": 0.01, "without": without}
+    hybridsp.train(examples, supervision="forms", kb=bundled_kb, **options)
+    assert len(taught) == count
