@@ -45,8 +45,8 @@ def from_the_network(
         buffers += (
             credible(one, network.propose(one.question, _NETWORK_K), executor) for one in part
         )
-    found = sum(map(bool, buffers))
-    log.info("The network finds a form for %d of %d examples that had none", found, len(lessons))
+    if found := sum(map(bool, buffers)):
+        log.info("The network finds a form for %d of %d unsolved examples", found, len(lessons))
     return buffers
 
 
